@@ -8,11 +8,13 @@ from mcplint.analysis.confinement import is_the_bare_command, steering_settings
 from mcplint.base.words import closest, quote
 from mcplint.files.system import FileSystem
 from mcplint.model.document import Document
-from mcplint.model.faults import Fault
+from mcplint.model.faults import Fault, unsafe
 from mcplint.model.server import Server
+from mcplint.syntax import edits
+from mcplint.syntax.tree import Scalar
 from mcplint.values.arguments import Word, is_computed, names
 from mcplint.values.commands import CommandLine
-from mcplint.values.confinement import OPTIONS, Confinement
+from mcplint.values.confinement import OPTIONS, PASSED_VARIABLES, RUN_LATER, Confinement
 from mcplint.values.hosts import Host, parse_host
 
 _OFFLINE_OPTIONS = ("--offline", "--offline=true", "--cached-only")
@@ -20,6 +22,10 @@ _OFFLINE_VARIABLES = {"npm": "npm_config_offline", "pypi": "uv_offline"}
 _PRIVATE_DOMAINS = names("corp example home internal lan local localhost svc test")
 # ${HOME}, ~ or /home/someone, or a folder above those
 _HOME_OR_ABOVE = r"~|\$HOME|\$\{(?:(?:env:)?HOME|userHome)\}|/root|/(?:home(?:/[^/]+)?)?"
+# .venv/lib or ~/.local/bin, but not ~/.local/share/notes
+_HOLDS_PROGRAMS = r"(?:\A|/)(?:\.?venv|\.nvm|\.pyenv|\.local(?:/bin|/lib|/share\Z|\Z))(?:/|\Z)"
+# The wrapper sets these itself, whatever `--env` says.
+_SET_BY_THE_WRAPPER = r"(?i)(?:https?|no|all)_proxy|tmpdir|node_use_env_proxy"
 # ${workspaceFolder} or ${CLAUDE_PROJECT_DIR:-.}, at the start of a path
 _PROJECT_VARIABLE = (
     r"\A(?:\$PWD\b|\$\{(?:env:)?(?:workspace(?:Folder|Root)|cwd|PWD|CLAUDE_PROJECT_DIR)(?::-\.)?\})"
@@ -34,6 +40,7 @@ def check_wrapper(
     yield from _check_spelling(confinement, server)
     yield from _check_hosts(confinement.hosts)
     yield from _check_folders(confinement, server, document, files)
+    yield from _check_variables(confinement, server)
     for word in confinement.unknown:
         yield _unknown_word(word)
     if not confinement.command:
@@ -59,6 +66,36 @@ def _check_spelling(confinement: Confinement, server: Server) -> Iterator[Fault]
             "so the server does not count as confined",
             "set variables inside it, as in `-- env NAME=VALUE COMMAND`",
         )
+
+
+def _check_variables(confinement: Confinement, server: Server) -> Iterator[Fault]:
+    for word in confinement.variables:
+        if "=" in word.text:
+            message = "`--env` takes a name alone, so `confine` will not start"
+            yield Fault(word.node.span, message, "set the value in the server's `env`")
+    if any(is_computed(word.text) for word in confinement.variables):
+        return
+    passed = PASSED_VARIABLES.union(word.text for word in confinement.variables)
+    reported = steering_settings(server)
+    by_name = server.client.fields.variable_names
+    keys = [setting.key for setting in server.env.values()]
+    keys += [value.node for value in server.values if value.field in by_name]
+    for key in keys:
+        is_dealt_with = key in reported or re.fullmatch(_SET_BY_THE_WRAPPER, key.text)
+        if key.text not in passed and not is_dealt_with:
+            yield Fault(
+                key.span,
+                f"`confine` does not pass {quote(key.text)} on to the server",
+                f"add {quote(f'--env {key.text}')} to the options of `confine`",
+                fix=unsafe(_passing_on(key, server), enables=True),
+            )
+
+
+def _passing_on(name: Scalar, server: Server) -> edits.Edit | None:
+    if not is_the_bare_command(server) or len(server.args) < 2:
+        return None
+    flag, value = (edits.insert_item(server.args[1], text) for text in ("--env", name.text))
+    return edits.Edit(flag.span, flag.text + value.text) if flag and value else None
 
 
 def _unknown_word(word: Word) -> Fault:
@@ -150,11 +187,27 @@ def _check_folders(
 
     is_hidden = any(map(holds_the_settings, confinement.hidden))
     for word in confinement.writable:
-        if re.fullmatch(_HOME_OR_ABOVE, posixpath.normpath(word.text)):
+        path = posixpath.normpath(word.text)
+        if re.fullmatch(_HOME_OR_ABOVE, path):
             what = "the home folder"
         elif holds_the_settings(word) and not is_hidden:
-            what = "this file"
+            what = "the whole project"
+        elif _holds_what_runs_later(path):
+            what = quote(word.text)
         else:
             continue
-        message = f"the server can write {what}, and so free itself for its next start"
+        message = f"the server can write {what}, and so change what later runs outside the sandbox"
         yield Fault(word.node.span, message, "let it write only a folder of its own")
+    for word in confinement.readable + confinement.writable:
+        if posixpath.normpath(word.text).partition("/")[0] == "..":
+            message = (
+                f"{quote(word.text)} leads out of the working folder, so `confine` will not start"
+            )
+            yield Fault(word.node.span, message, "give an absolute path, as in `${HOME}/notes`")
+
+
+def _holds_what_runs_later(path: str) -> bool:
+    """A folder of the server's own in `~/.config` does not."""
+    *above, name = path.split("/")
+    runs_later = name in RUN_LATER or not RUN_LATER.isdisjoint(set(above) - {".config"})
+    return runs_later or bool(re.search(_HOLDS_PROGRAMS, path))

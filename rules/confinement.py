@@ -2,11 +2,13 @@
 
 The sandbox does not confine a container, which a daemon outside it starts. `npx` and `uvx` ask
 their registry at every start unless they are offline, and a registry that is allowed is a way out
-for data. A server that can write its own settings, or the home folder, can free itself for the next
-start. The command must be plain `mcplint`, with no variable such as `PATH` in `env`, since anything
-else could be other code. docs/confine.md has recipes that work.
+for data. A server that can write the project, the home folder, or a folder such as `.git`, `.venv`
+or `~/.local` can change code that later runs outside the sandbox. The command must be plain
+`mcplint`, with no variable such as `PATH` in `env`, since anything else could be other code. An
+entry of `env` reaches the server only if `--env` names it. docs/confine.md has recipes that work.
 
-Install the server first, and let it write only a folder of its own.
+Install the server first, and let it write only a folder of its own. `--unsafe-fixes` adds a missing
+`--env`.
 
 ```json bad .mcp.json
 {"mcpServers": {"notes": {

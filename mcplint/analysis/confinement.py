@@ -6,9 +6,15 @@ from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
 from mcplint.values.confinement import Confinement
 
-# The wrapper starts outside the sandbox, and each of these can make it load other code. Python
-# reads packages under HOME, and a version manager's `mcplint` is a script for bash.
-_STEERS_THE_WRAPPER = r"(?i)path|python.*|ld_.*|home|gconv_path|bash_env|bash_func_.*|pyenv_.*"
+# The wrapper starts outside the sandbox, so these act on it. They are whole families, since a new
+# release of any of these programs may read one more.
+_STEERS_THE_WRAPPER = r"""(?ix)
+    _.*                                                     # as a program names its private ones
+  | [a-z]*(?: path | home | domain | aliases | opts ) | env | ifs | ps4     # the system's own
+  | (?: ld | dyld | gconv | glibc | malloc | res | resolv | nss | sudo ) _.*  # the C library
+  | (?: python | pyenv | pyvenv | bash | openssl | setuptools | coverage ) .*
+  | (?: asdf | mise | rtx | conda | xdg ) _.* | virtual_env   # a version manager's `mcplint`
+"""
 
 
 def confinement_of(server: Server) -> Confinement | None:

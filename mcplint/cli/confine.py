@@ -22,26 +22,37 @@ _PATH = click.Path(readable=False)  # so that a shell completes it
     help="A host that it may reach, or *.DOMAIN. With no port, 443 and 80.",
 )
 @click.option(
+    "--read", "readable", metavar="PATH", multiple=True, type=_PATH, help="A path it may read."
+)
+@click.option(
     "--write", "writable", metavar="DIR", multiple=True, type=_PATH, help="A folder it may change."
 )
 @click.option(
     "--hide", "hidden", metavar="PATH", multiple=True, type=_PATH, help="A path it must not read."
 )
+@click.option("--env", "variables", metavar="NAME", multiple=True, help="A variable it gets.")
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
 def command(
     *,
     hosts: tuple[str, ...],
+    readable: tuple[str, ...],
     writable: tuple[str, ...],
     hidden: tuple[str, ...],
+    variables: tuple[str, ...],
     words: tuple[str, ...],
 ) -> None:
-    """Run a local server that can reach only some hosts.
+    """Run a local server with only the hosts and files that you name.
 
-    The disk is read-only, but for --write. Each option may be repeated. It needs Linux and
-    bubblewrap, and exits with the server's status, or with 125 when the sandbox cannot be made.
+    Without options it has no network, cannot write, and sees neither the home folder, `.env` files
+    nor most variables. Each option may be repeated. It needs Linux and bubblewrap, and exits with
+    the server's status, or with 125 when the sandbox cannot be made or kept.
     """
     try:
-        status = confine(ConfineRequest(words, hosts, writable, hidden, os.getcwd()), _tell)
+        directory = os.getcwd()
+        # `python -m` searches the working folder, where the server may be allowed to write.
+        sys.path[:] = [folder for folder in sys.path if folder not in ("", directory)]
+        request = ConfineRequest(words, directory, hosts, readable, writable, hidden, variables)
+        status = confine(request, _tell)
     except (CannotProceed, OSError) as error:
         _tell(describe(error))
         status = NO_SANDBOX

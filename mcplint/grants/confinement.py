@@ -44,9 +44,13 @@ def confinement_changes(old: Server, new: Server) -> Iterator[Change]:
             yield Change("switch-removed", effect, new.name, before=texts, span=span)
 
     yield from added("widens", "host", _hosts_beyond(after.hosts, before.hosts))
+    yield from added("widens", "readable path", _beyond(after.readable, before.readable))
+    yield from added("widens", "variable", _beyond(after.variables, before.variables))
     yield from added("widens", "writable folder", _beyond(after.writable, before.writable))
     yield from added("narrows", "hidden path", _beyond(after.hidden, before.hidden))
     yield from removed("narrows", "--allow-host", _hosts_beyond(before.hosts, after.hosts))
+    yield from removed("narrows", "--read", _beyond(before.readable, after.readable))
+    yield from removed("narrows", "--env", _beyond(before.variables, after.variables))
     yield from removed("narrows", "--write", _beyond(before.writable, after.writable))
     yield from removed("widens", "--hide", _beyond(before.hidden, after.hidden))
 

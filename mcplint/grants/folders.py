@@ -19,7 +19,7 @@ def depends_on_its_folder(server: Server) -> bool:
     line = server.command_line
     if line is None:
         return False
-    named_paths = [path for each in line.confinements for path in each.writable + each.hidden]
+    named_paths = [path for each in line.confinements for path in each.paths]
     if not all(re.match(_ABSOLUTE, path.text) for path in named_paths):
         return True
     names_its_code = bool(line.packages) and not line.script

@@ -25,14 +25,17 @@ class Fix(NamedTuple):
     edit: Edit
     safe: bool
     """Whether it leaves no doubt about what the author meant."""
+    enables: bool = False
+    """Its whole purpose is to make an entry take effect as it is written. Only such a fix may
+    widen a grant, and then it is not safe."""
 
 
-def safe(edit: Edit | None) -> Fix | None:
-    return Fix(edit, safe=True) if edit else None
+def safe(edit: Edit | None, enables: bool = False) -> Fix | None:
+    return Fix(edit, safe=True, enables=enables) if edit else None
 
 
-def unsafe(edit: Edit | None) -> Fix | None:
-    return Fix(edit, safe=False) if edit else None
+def unsafe(edit: Edit | None, enables: bool = False) -> Fix | None:
+    return Fix(edit, safe=False, enables=enables) if edit else None
 
 
 class Fault(NamedTuple):

@@ -155,8 +155,8 @@ class CommandLine:
             self._doubt(word, reason, "put only its own options before `--`")
         start = Start()
         start.command = confinement.command
-        words = [confinement.program, *confinement.hosts, *confinement.writable]
-        self._follow([*words, *confinement.hidden], start, place.inside())
+        words = [confinement.program, *confinement.hosts, *confinement.variables]
+        self._follow([*words, *confinement.paths], start, place.inside())
 
     def _read_evaluated(self, words: list[Word], place: _Place) -> None:
         program = program_name(words[0].text)

@@ -27,6 +27,8 @@ def files(line, path=".mcp.json", **fields):
         ("WRAP --allow-host a.example.com docs", "WRAP --allow-host *.example.com docs"),
         ("WRAP -- docs", "WRAP --allow-host ${HOST} -- docs"),
         ("WRAP -- docs", "WRAP --write data -- docs"),
+        ("WRAP -- docs", "WRAP --read ${HOME}/notes -- docs"),
+        ("WRAP -- docs", "WRAP --env DOCS_MODE -- docs"),
         ("WRAP --hide .env -- docs", "WRAP -- docs"),
         ("WRAP -- npx docs@1.0.0", "WRAP -- npx docs"),
     ],

@@ -1,5 +1,6 @@
 """How the rules and the policy read a server behind `mcplint confine`."""
 
+import json
 import re
 import shlex
 
@@ -53,6 +54,12 @@ def test_its_reach_is_confined_with_its_hosts(project, check):
         ("mcplint confine --", {"env": {"PYTHONSTARTUP": "a.py"}}),
         ("mcplint confine --", {"env": {"LD_PRELOAD": "a.so"}}),
         ("mcplint confine --", {"env": {"HOME": "here"}}),
+        ("mcplint confine --", {"env": {"__PYVENV_LAUNCHER__": "a/bin/python"}}),
+        ("mcplint confine --", {"env": {"LOCALDOMAIN": "example.org"}}),
+        ("mcplint confine --", {"env": {"RES_OPTIONS": "ndots:9"}}),
+        ("mcplint confine --", {"env": {"GLIBC_NOT_INVENTED_YET": "1"}}),
+        ("mcplint confine --", {"env": {"LOCPATH": "here"}}),
+        ("mcplint confine --", {"env": {"OPENSSL_CONF": "a.cnf"}}),
         ("mcplint confine --", {"envFile": ".env", "file": ".vscode/mcp.json"}),
     ],
 )
@@ -69,9 +76,18 @@ def test_anything_but_the_bare_wrapper_earns_nothing(project, check, start, fiel
         ("-- npx -y docs@1.0.0", "asks its registry"),
         ("-- uvx docs==1.0 --offline", "asks its registry"),
         ("-- uvx --offline docs==1.0", "no folder is writable"),
-        ("--write . -- docs", "write this file"),
-        ("--write .. -- docs", "write this file"),
-        ("--write ${CLAUDE_PROJECT_DIR:-.}/ -- docs", "write this file"),
+        ("--write . -- docs", "write the whole project"),
+        ("--read ../notes -- docs", "leads out of the working folder"),
+        ("--write .git -- docs", "can write `.git`"),
+        ("--write ./.git/hooks -- docs", "runs outside the sandbox"),
+        ("--write .claude/ -- docs", "runs outside the sandbox"),
+        ("--write ${CLAUDE_PROJECT_DIR}/.venv -- docs", "runs outside the sandbox"),
+        ("--write ${HOME}/.ssh -- docs", "runs outside the sandbox"),
+        ("--write ${HOME}/.config -- docs", "runs outside the sandbox"),
+        ("--write ${HOME}/.local -- docs", "runs outside the sandbox"),
+        ("--write ${HOME}/.local/bin -- docs", "runs outside the sandbox"),
+        ("--env MODE=fast -- docs", "takes a name alone"),
+        ("--write ${CLAUDE_PROJECT_DIR:-.}/ -- docs", "write the whole project"),
         ("--write ${HOME}/ -- docs", "write the home folder"),
         ("--write / -- docs", "write the home folder"),
         ("--allow-host '*' -- docs", "is not a host"),
@@ -94,6 +110,7 @@ def test_a_wrapper_that_cannot_work_or_holds_nothing(check, arguments, said):
     [
         "-- docs --write . --allow-host '*'",
         "--write data --write ${HOME}/notes --hide ${HOME}/.ssh -- docs",
+        "--write ${HOME}/.local/share/notes --write ${HOME}/.config/notes --read .env -- docs",
         "--write . --hide .mcp.json -- docs",
         "--allow-host localhost:81 --allow-host 127.0.0.1:81 --allow-host '*.internal' -- docs",
         "--allow-host ${DOCS_HOST} -- ${DOCS}",
@@ -103,6 +120,20 @@ def test_a_wrapper_that_cannot_work_or_holds_nothing(check, arguments, said):
 )
 def test_a_sound_wrapper(check, arguments):
     assert check(f"mcplint confine {arguments}") == []
+
+
+def test_a_variable_that_does_not_reach_the_server_is_passed_on_by_an_unsafe_fix(project, check):
+    env = {"DOCS_PATH": "docs", "MODE": "fast", "TZ": "UTC", "LEVEL": "2"}
+    assert check("mcplint confine --env LEVEL -- docs", env=env) == [
+        "confinement: `confine` does not pass `DOCS_PATH` on to the server",
+        "confinement: `confine` does not pass `MODE` on to the server",
+    ]
+    project("check", "--fix")
+    assert len(project.check()) == 2
+    assert project("check", "--fix", "--unsafe-fixes").returncode == 0
+    arguments = json.loads(project.read(".mcp.json"))["mcpServers"]["docs"]["args"]
+    assert " ".join(arguments) == "confine --env MODE --env DOCS_PATH --env LEVEL -- docs"
+    assert granted(project)["reach"] == "confined"
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 import select
 import socket
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
@@ -18,6 +19,7 @@ _CHUNK = 256 * 1024
 _MOST_CONNECTIONS = 400
 """Each takes two descriptors, and a process usually has 1,024. Further ones wait."""
 _MOST_NOTICES = 1000
+_SECONDS_BEFORE_RETRY = 0.05
 _HTTP_PORT = 80
 # http://example.com:8080/path?query
 _PLAIN_URL = re.compile(r"(?i:http)://(?P<authority>[^/?]+)(?P<path>.*)")
@@ -35,8 +37,12 @@ class _Target(NamedTuple):
 
 
 class Proxy:
-    def __init__(self, allowed: Sequence[Host], tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, allowed: Sequence[Host], tell: Callable[[str], None], may_send: Callable[[], bool]
+    ) -> None:
+        """`may_send` is asked about each piece that the server writes, before it is passed on."""
         self._allowed = allowed
+        self._may_send = may_send
         self._tell = tell
         self._told: set[str] = set()
         self._telling = threading.Lock()
@@ -45,14 +51,18 @@ class Proxy:
     def serve(self, listener: socket.socket) -> None:
         with listener:
             while self._room.acquire():
-                client, _ = listener.accept()
-                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                threading.Thread(target=self._serve_one, args=[client], daemon=True).start()
+                try:
+                    client, _ = listener.accept()
+                    threading.Thread(target=self._serve_one, args=[client], daemon=True).start()
+                except (OSError, RuntimeError):  # out of descriptors or of threads, for now
+                    self._room.release()
+                    time.sleep(_SECONDS_BEFORE_RETRY)
 
     def _serve_one(self, client: socket.socket) -> None:
         try:
             with client, suppress(OSError, h11.ProtocolError):  # either end may hang up
-                self._answer(_Peer(client, h11.SERVER))
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self._answer(_Peer(client, h11.SERVER, self._may_send))
         finally:
             self._room.release()
 
@@ -72,10 +82,10 @@ class Proxy:
             self._turn_away(client, HTTPStatus.BAD_GATEWAY, str(error))
         else:
             with connection:
+                upstream = _Peer(connection, h11.CLIENT)
                 if target.path is None:
-                    _tunnel(client, connection)
+                    _tunnel(client, upstream)
                 else:
-                    upstream = _Peer(connection, h11.CLIENT)
                     _pass_request(client, upstream, _for_upstream(request, target))
                     _pass_response(upstream, client)
 
@@ -97,9 +107,21 @@ class Proxy:
 class _Peer:
     """One end that speaks HTTP."""
 
-    def __init__(self, connection: socket.socket, role: type[h11.CLIENT | h11.SERVER]) -> None:
+    def __init__(
+        self,
+        connection: socket.socket,
+        role: type[h11.CLIENT | h11.SERVER],
+        is_heard: Callable[[], bool] = lambda: True,
+    ) -> None:
         self.socket = connection
         self.http = h11.Connection(role)
+        self._is_heard = is_heard
+
+    def read(self) -> bytes:
+        data = self.socket.recv(_CHUNK)
+        if not self._is_heard():
+            raise ConnectionAbortedError
+        return data
 
     def send(self, event: h11.Event) -> None:
         self.socket.sendall(self.http.send(event) or b"")
@@ -114,7 +136,7 @@ class _Peer:
                 has_hung_up = waiter.socket.fileno() in dict(poll.poll())
                 if has_hung_up:
                     raise ConnectionAbortedError
-            self.http.receive_data(self.socket.recv(_CHUNK))
+            self.http.receive_data(self.read())
         return event
 
 
@@ -163,19 +185,19 @@ def _pass_response(upstream: _Peer, client: _Peer) -> None:
         client.send(event)
 
 
-def _tunnel(client: _Peer, upstream: socket.socket) -> None:
+def _tunnel(client: _Peer, upstream: _Peer) -> None:
     client.send(h11.Response(status_code=HTTPStatus.OK, reason="OK", headers=[]))
     sent_early, _ = client.http.trailing_data
-    upstream.sendall(sent_early)
-    outwards = threading.Thread(target=_copy, args=[client.socket, upstream], daemon=True)
+    upstream.socket.sendall(sent_early)
+    outwards = threading.Thread(target=_copy, args=[client, upstream.socket], daemon=True)
     outwards.start()
     _copy(upstream, client.socket)
     outwards.join()
 
 
-def _copy(source: socket.socket, sink: socket.socket) -> None:
+def _copy(source: _Peer, sink: socket.socket) -> None:
     with suppress(OSError):
-        while data := source.recv(_CHUNK):
+        while data := source.read():
             sink.sendall(data)
     with suppress(OSError):
         sink.shutdown(socket.SHUT_WR)

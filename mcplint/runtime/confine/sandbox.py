@@ -7,14 +7,17 @@ import signal
 import socket
 import struct
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from mcplint.base.errors import CannotProceed
 from mcplint.runtime.confine import mounts, seccomp
+from mcplint.runtime.confine.installs import PYTHON
 
+KILLED = 128
+"""A shell adds this to the signal that ended a process."""
 _PROXY_PORT = 3128
 """On the sandbox's own loopback, where nothing else listens yet."""
 _ISOLATION = (
@@ -49,49 +52,64 @@ _REMEDIES = {
 
 class Started(NamedTuple):
     bubblewrap: "subprocess.Popen[bytes]"
+    group: int
+    """It holds the server, and the sandbox's first process, whose end is the end of all in it."""
     listener: socket.socket
+    stderr: int
+    """The pipe that the server writes its errors to."""
     exec_error: int
     """The `errno` when the sandbox was made and the command could not be run, or else 0."""
 
     def wait(self) -> int:
         status = self.bubblewrap.wait()
         was_killed = status < 0
-        return 128 + abs(status) if was_killed else status  # as a shell reports a signal
+        return KILLED + abs(status) if was_killed else status
+
+    def kill(self) -> None:
+        if self.bubblewrap.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.group, signal.SIGKILL)
 
 
-def start(command: Sequence[str], disk: list[str]) -> Started:
+def start(command: Sequence[str], disk: list[str], environment: Mapping[str, str]) -> Started:
+    stderr, its_stderr = os.pipe()
     channel, inner_end = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # tells us the server's pid
     with channel:
         with inner_end:
-            bubblewrap = _start_bubblewrap(command, disk, inner_end.fileno())
+            streams = [inner_end.fileno(), _STDIN, _STDOUT, its_stderr]
+            bubblewrap = _start_bubblewrap(command, disk, environment, streams)
+            os.close(its_stderr)
         is_ready, extras, _, _ = channel.recvmsg(_ROOM_FOR_MESSAGE, _ROOM_FOR_MESSAGE)
         if not is_ready:
             raise CannotProceed(_failure(bubblewrap.communicate()[1].decode(errors="replace")))
         received = {kind: _NUMBER.unpack_from(data)[0] for _, kind, data in extras}
-        _pass_signals_to(received[socket.SCM_CREDENTIALS])
+        server = received[socket.SCM_CREDENTIALS]
+        group = os.getpgid(server)
+        _pass_signals_to(server)
         _let_go_of(_STDIN, _STDOUT)
         channel.send(b"!")  # the first stage waits for this before it starts the server
         exec_error = int(channel.recv(_ROOM_FOR_MESSAGE) or 0)
-    return Started(bubblewrap, socket.socket(fileno=received[socket.SCM_RIGHTS]), exec_error)
+    listener = socket.socket(fileno=received[socket.SCM_RIGHTS])
+    return Started(bubblewrap, group, listener, stderr, exec_error)
 
 
 def _start_bubblewrap(
-    command: Sequence[str], disk: list[str], channel: int
+    command: Sequence[str], disk: list[str], environment: Mapping[str, str], streams: list[int]
 ) -> "subprocess.Popen[bytes]":
     """The server's streams go in under other numbers, so bubblewrap's own words stay apart."""
     program = _find_bubblewrap()
     with open(os.memfd_create("seccomp"), "w+b", buffering=0) as file:
         file.write(seccomp.program(os.uname().machine))
         file.seek(0)
-        passed = [_copy_of(each) for each in (file.fileno(), channel, _STDIN, _STDOUT, _STDERR)]
+        passed = [_copy_of(each) for each in (file.fileno(), *streams)]
     filter_number, *for_first_stage = map(str, passed)
     source = Path(__file__).with_name("first_stage.py").read_text("utf-8")
-    first_stage = [mounts.PYTHON, "-I", "-S", "-c", source, str(_PROXY_PORT), *for_first_stage]
+    first_stage = [str(PYTHON), "-I", "-S", "-c", source, str(_PROXY_PORT), *for_first_stage]
     try:
         return subprocess.Popen(
             [program, *_ISOLATION, *disk, "--seccomp", filter_number, "--", *first_stage, *command],
-            env=_environment(),
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -114,8 +132,8 @@ def _find_bubblewrap() -> str:
     return program
 
 
-def _environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name.lower() != "all_proxy"}
+def with_the_proxy(environment: Mapping[str, str]) -> dict[str, str]:
+    kept = {name: value for name, value in environment.items() if name.lower() != "all_proxy"}
     proxy = f"http://127.0.0.1:{_PROXY_PORT}"
     return {
         **kept,

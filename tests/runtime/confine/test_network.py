@@ -1,5 +1,6 @@
 """What a confined server can reach. Every target is a mock that the test starts."""
 
+import resource
 import socket
 import ssl
 
@@ -206,3 +207,23 @@ def test_a_listed_host_that_is_down_is_named(sandbox):
         done = sandbox.confined(fetching(f"http://{host}/"), "--allow-host", host)
     assert "502" in done.stdout
     assert done.stderr == f"mcplint confine: cannot reach `{host}`: Connection refused.\n"
+
+
+def test_the_proxy_serves_again_once_descriptors_are_free(sandbox, new_site):
+    site = new_site()
+    code = f"""
+        import os, resource, socket, time, urllib.request
+        resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
+        port = int(os.environ["HTTP_PROXY"].rpartition(":")[2])
+        idle = [socket.create_connection(("127.0.0.1", port)) for _ in range(100)]
+        time.sleep(1)
+        for connection in idle:
+            connection.close()
+        time.sleep(1)
+        print(urllib.request.urlopen("{site.url}", timeout=30).read().decode())
+    """
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (48, 1024))
+
+    assert sandbox.confined(code, "--allow-host", site.host, preexec_fn=limit).stdout == "hello\n"

@@ -96,7 +96,8 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="`confine` needs
         (["--allow-host", f"https://{TOKEN}@example.com"], "[redacted]"),
         (["--write", "absent"], "does not exist"),
         (["--write", ""], "does not exist"),
-        (["--hide", "absent"], "does not exist"),
+        (["--read", "absent"], "does not exist"),
+        (["--env", "MODE=fast"], "takes a variable's name"),
         (["--write", sys.executable], "takes a folder"),
         (["--write", "/proc/sys"], "its own /dev and /proc"),
         (["--hide", "/"], "Hide less"),
@@ -138,7 +139,7 @@ def test_another_system_or_processor_is_refused(monkeypatch):
         seccomp.program("riscv64")
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(CannotProceed, match="needs Linux"):
-        confine(ConfineRequest(["true"], [], [], [], "/"), print)
+        confine(ConfineRequest(["true"], "/"), print)
 
 
 def test_the_start_leaves_the_linter_out(sandbox):
@@ -146,3 +147,31 @@ def test_the_start_leaves_the_linter_out(sandbox):
     assert "import 'mcplint.runtime.confine'" in stderr
     for slow in ("yaml", "mcplint.model", "mcplint.report"):
         assert f"import '{slow}'" not in stderr
+
+
+def test_it_gets_only_the_usual_variables_and_those_that_are_named(sandbox):
+    given = {"NOTES_TOKEN": "a", "CLOUD_SECRET": "b", "TZ": "UTC"}
+    code = """
+        import os
+        print(*sorted(os.environ.keys() & {"NOTES_TOKEN", "CLOUD_SECRET", "TZ", "HOME"}))
+        print("CLOUD_SECRET" in open("/proc/1/environ").read())
+    """
+    done = sandbox.confined(code, "--env", "NOTES_TOKEN", env=given)
+    assert done.stdout == "HOME NOTES_TOKEN TZ\nFalse\n"
+
+
+def test_a_server_that_fails_is_told_which_option_to_add(sandbox, project):
+    settings = project.write("../home/.config/notes.json", "{}").resolve()
+    project.write(".env", "")
+
+    def said(code):
+        quiet = "import sys; sys.excepthook = lambda kind, error, _: sys.exit(str(error))\n"
+        return sandbox.confined(quiet + code, env={"NOTES_TOKEN": "a"}).stderr
+
+    assert "add `--env NOTES_TOKEN`" in said("import os; os.environ['NOTES_' + 'TOKEN']")
+    assert f"add `--read {settings}`" in said(
+        "import os; open(os.path.expanduser('~/.config/notes.json'))"
+    )
+    assert f"add `--read {project.root}/.env`" in said("open('.' + 'env')")
+    assert "add `--read PATH` or `--env NAME`" in said("raise SystemExit(1)")
+    assert said("pass") == ""
