@@ -35,8 +35,6 @@ from mcplint.report.publish.findings import check_report
 @options.path_option("--stdin-filename", "PATH", "Read standard input as if it were PATH.")
 @options.user
 @options.reading
-@click.option("--step", hidden=True)
-@click.option("--project", hidden=True)
 def command(
     *,
     paths: tuple[str, ...],
@@ -58,8 +56,6 @@ def command(
     input_file: str | None,
     kind: str | None,
     config: str | None,
-    step: str | None,
-    project: str | None,
 ) -> None:
     """Lint files and folders.
 
@@ -86,7 +82,8 @@ def command(
         changed=changed,
         between=_commits_of_the_hook(),
     )
-    _note_idle_options(chooses=bool(step or project), unsafe=unsafe_fixes, fixes=fix or diff)
+    if unsafe_fixes and not (fix or diff):
+        note("--unsafe-fixes changes nothing without --fix.")
     if diff:
         _print_fixes(request, unsafe_fixes)
     result = _fixed(request, unsafe_fixes) if fix else check(request)
@@ -108,13 +105,6 @@ def _require_standard_input(paths: tuple[str, ...], name: str) -> None:
         raise click.UsageError("--stdin-filename names standard input, so give - as a PATH.")
     if not name or os.path.isdir(name):
         raise click.UsageError("--stdin-filename takes the path of a file.")
-
-
-def _note_idle_options(*, chooses: bool, unsafe: bool, fixes: bool) -> None:
-    if chooses:
-        note("check covers every step and project, whichever one is named.")
-    if unsafe and not fixes:
-        note("--unsafe-fixes changes nothing without --fix.")
 
 
 def _commits_of_the_hook() -> tuple[str, str] | None:
