@@ -77,7 +77,7 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
             "`command` holds arguments, and the whole text is taken as the executable's name",
             help,
             severity,
-            fix=unsafe(edit),
+            fix=unsafe(edit, enables=True),
         )
 
 

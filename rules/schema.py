@@ -100,7 +100,7 @@ def _misplaced_fault(misplaced: Misplaced) -> Fault:
     if misplaced.mistake == "not-nested":
         return Fault(key.span, message, f"write `{right}` as mappings, one inside the other")
     if misplaced.mistake == "wrong-key":
-        fix = unsafe(edits.replace(key, right))
+        fix = unsafe(edits.replace(key, right), enables=True)
         return Fault(key.span, message, f"rename the key to `{right}`", fix=fix)
     return Fault(key.span, message, f"move the servers under `{right}`, each by name")
 

@@ -60,7 +60,7 @@ def _check_cmd(arguments: Sequence[Scalar]) -> Iterator[Fault]:
     message = "without `/c`, `cmd` opens a prompt and starts nothing"
     if re.fullmatch(_WRONG_CMD_SWITCH, first.text):
         help = f"write `/c` in place of {quote(first.text)}"
-        yield Fault(first.span, message, help, fix=unsafe(edits.replace(first, "/c")))
+        yield Fault(first.span, message, help, fix=unsafe(edits.replace(first, "/c"), enables=True))
     else:
         yield Fault(first.span, message, "add `/c` before the command")
 

@@ -32,7 +32,7 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
     for value in server.values:
         stray = describe_whitespace(value.node.text)
         if stray and not _is_left_alone(value, server):
-            fix = unsafe(edits.replace(value.node, trimmed(value.node.text)))
+            fix = unsafe(edits.replace(value.node, trimmed(value.node.text)), enables=True)
             message = f"{_subject(value)} {stray}"
             yield Fault(value.node.span, message, "remove it", _severity(value), fix=fix)
 
@@ -41,7 +41,11 @@ def _check_names(settings: Mapping[str, Setting], noun: str, severity: Severity)
     for name, setting in settings.items():
         if stray := describe_whitespace(name):
             right = trimmed(name)
-            fix = None if right in settings else unsafe(edits.replace(setting.key, right))
+            fix = (
+                None
+                if right in settings
+                else unsafe(edits.replace(setting.key, right), enables=True)
+            )
             message = f"the name of the {noun} {quote(right)} {stray}"
             yield Fault(setting.key.span, message, "remove it", severity, fix=fix)
 

@@ -236,7 +236,7 @@ def _check_url(server: Server) -> Iterator[Fault]:
 
 def _untrimmed_url(url: Scalar, stray: str, client: Client) -> Fault:
     hides_the_scheme = url.text[0].isspace() and not client.transports.trims_url
-    fix = unsafe(edits.replace(url, trimmed(url.text)))
+    fix = unsafe(edits.replace(url, trimmed(url.text)), enables=True)
     severity: Severity = "error" if hides_the_scheme else "warning"
     return Fault(url.span, f"the URL {stray}", "remove it", severity, fix=fix)
 

@@ -48,7 +48,7 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
             message,
             f"did you mean {quote(suggestion)}?",
             severity="error" if loses_a_setting else None,
-            fix=None if is_there_already else unsafe(edits.replace(key, suggestion)),
+            fix=None if is_there_already else unsafe(edits.replace(key, suggestion), enables=True),
             fatal=unknown.misspells_required,
         )
 

@@ -123,7 +123,7 @@ def _check_slips(value: Value, server: Server) -> Iterator[Fault]:
         meant = variables_in(slip.meant)[0]
         if meant.form in client.variables.forms:
             edit = edits.substitute(node, slip.offset, slip.written, slip.meant)
-            fix = unsafe(edit) if node.written is node else None
+            fix = unsafe(edit, enables=True) if node.written is node else None
             yield Fault(span, message, f"write {quote(slip.meant)}", fix=fix)
         else:
             yield Fault(span, message, _fault(meant, node, client).help)
@@ -140,7 +140,7 @@ def _check_angle_brackets(references: Iterable[Reference]) -> Iterator[Fault]:
                 help = f"write `{right}`, and part it from the `$`, as `${right}` is not filled"
                 yield Fault(reference.span, message, help)
             else:
-                fix = safe(edits.substitute(node, offset, written, right))
+                fix = safe(edits.substitute(node, offset, written, right), enables=True)
                 yield Fault(reference.span, message, f"write `{right}`", fix=fix)
 
 
@@ -191,7 +191,8 @@ def _respell(variable: Variable, node: Scalar, right: str) -> Fix | None:
         return None
     edit = edits.substitute(node, variable.offset, variable.written, right)
     is_set_by_claude = variable.name.startswith("CLAUDE_")
-    return unsafe(edit) if variable.default or is_set_by_claude else safe(edit)
+    offer = unsafe if variable.default or is_set_by_claude else safe
+    return offer(edit, enables=True)
 
 
 RULE = Rule(

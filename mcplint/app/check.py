@@ -163,13 +163,11 @@ class Checker:
         return hold(self._lock, documents, files, Asked(covers, self._config, self._scope.targets))
 
     def _with_sound_fixes(self, result: CheckResult, context: Context) -> CheckResult:
-        from mcplint.app.rewritable import Rewritable
+        from mcplint.app.fix_limits import FixLimits
         from mcplint.lint.offers import with_sound_fixes
 
-        rewritable = Rewritable(self._files, self._config, self._paths, self._scope.targets)
-        findings = with_sound_fixes(
-            result.findings, result.documents, all_rules(), context, rewritable.allows
-        )
+        limits = FixLimits(self._files, self._config, self._paths, self._scope.targets)
+        findings = with_sound_fixes(result.findings, result.documents, all_rules(), context, limits)
         return result._replace(findings=findings)
 
 

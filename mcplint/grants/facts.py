@@ -64,6 +64,16 @@ def secret_credentials(server: Server) -> list[str]:
     return sorted(set(credentials(server)) - plain_headers)
 
 
+def in_place_of_secrets(old: Server, new: Server) -> list[str]:
+    """The variables that stand where a credential was written out. The server had one there."""
+    found = []
+    for before, after in zip(old.values, new.values, strict=False):
+        is_the_same_place = (before.field, before.name) == (after.field, after.name)
+        if is_the_same_place and secrets_in(before.node.text, before.name):
+            found += [variable.name for variable in variables_in(after.node.text)]
+    return found
+
+
 def credentials(server: Server) -> list[str]:
     """The names of those that the server gets."""
     passed: dict[Scalar, list[str]] = {}

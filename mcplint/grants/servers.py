@@ -110,6 +110,8 @@ def _new_facts(old: Server, new: Server) -> Iterator[Change]:
     }
     for noun, read in readers.items():
         had, has = read(old), read(new)
+        if noun == "credential":
+            had += facts.in_place_of_secrets(old, new)
         if added := only_in(has, had):
             replaced = only_in(had, has) or None
             span = _place_of(added[0], new)

@@ -3,20 +3,34 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
 
 from mcplint.lint.proposals import Proposal, in_turns, proposals_of
 from mcplint.lint.rule import Context, Rule
 from mcplint.lint.sharing import Sharing
 from mcplint.lint.trial import try_out
 from mcplint.model.document import Document
+from mcplint.model.faults import Fix
 from mcplint.model.findings import Finding
 from mcplint.settings.comments import comments_in
 from mcplint.syntax.edits import Edit, Splice
 from mcplint.syntax.tree import Source, Span
 from mcplint.values.masking import merged
 
-MayRewrite = Callable[[str, Sequence[Document]], bool]
-"""It is given a file's path, and the documents that use the file."""
+
+class Judge(Protocol):
+    """Knows what lies beyond one file's text. `documents` are those that use the file."""
+
+    def may_rewrite(self, path: str, documents: Sequence[Document]) -> bool: ...
+
+    def widened(
+        self, before: Source, after: Source, documents: Sequence[Document], may_enable: bool
+    ) -> list[Span]:
+        """The parts of the old text that grant more in the new one."""
+
+
+Damage = Callable[[list[Proposal]], list[Span]]
+"""Tries some fixes together, and gives the places where they do harm."""
 
 _FEWEST_RETRIES = 8
 _CHARACTERS_TO_RETRY = 500_000
@@ -28,7 +42,7 @@ def with_sound_fixes(
     documents: Sequence[Document],
     rules: Mapping[str, Rule],
     context: Context,
-    may_rewrite: MayRewrite,
+    judge: Judge,
 ) -> list[Finding]:
     fixable: dict[Source, list[Finding]] = {}
     for finding in findings:
@@ -44,32 +58,53 @@ def with_sound_fixes(
                 names = users.setdefault(context.files.real_path(source.path), {})
                 names.setdefault(source, []).append(document)
 
-    sound: dict[Source, set[Splice]] = {}
+    offered: dict[Source, dict[Splice, bool]] = {}
     for names in users.values():
         all_users = [document for each in names.values() for document in each]
-        if all(source in fixable and may_rewrite(source.path, all_users) for source in names):
-            under_each_name = [
-                _sound_edits(source, fixable[source], names[source], rules, context)
-                for source in names
-            ]
-            sound |= dict.fromkeys(names, set.intersection(*under_each_name))
+        if all(source in fixable and judge.may_rewrite(source.path, all_users) for source in names):
+            under_each_name = []
+            for source, its_users in names.items():
+                sound = _sound(source, fixable[source], its_users, rules, context)
+                under_each_name.append(_not_widening(source, sound, its_users, judge))
+            is_safe = {
+                splice: all(each[splice] for each in under_each_name)
+                for splice in set.intersection(*map(set, under_each_name))
+            }
+            offered |= dict.fromkeys(names, is_safe)
 
-    def is_offered(edit: Edit) -> bool:
-        return edit.splice in sound.get(edit.span.source, ())
-
-    return [
-        finding._replace(fix=None) if finding.fix and not is_offered(finding.fix.edit) else finding
-        for finding in findings
-    ]
+    return [finding._replace(fix=_as_offered(finding.fix, offered)) for finding in findings]
 
 
-def _sound_edits(
+def _as_offered(fix: Fix | None, offered: Mapping[Source, Mapping[Splice, bool]]) -> Fix | None:
+    is_safe = offered.get(fix.edit.span.source, {}).get(fix.edit.splice) if fix else None
+    return fix._replace(safe=fix.safe and is_safe) if fix and is_safe is not None else None
+
+
+def _not_widening(
+    source: Source, proposals: list[Proposal], documents: Sequence[Document], judge: Judge
+) -> dict[Splice, bool]:
+    """Those that may be offered, each with whether it may count as safe."""
+
+    def passing(some: list[Proposal], may_enable: bool) -> list[Proposal]:
+        def damage(group: list[Proposal]) -> list[Span]:
+            return judge.widened(source, try_out(source, group).after, documents, may_enable)
+
+        some.sort(key=lambda proposal: proposal.edit.splice)
+        return _passing_a_trial(source, in_turns(some), damage)
+
+    held_in_full = [each for each in proposals if each.safe or not each.enables]
+    found = {proposal.edit.splice: True for proposal in passing(held_in_full, may_enable=False)}
+    rest = [each for each in proposals if each.enables and each.edit.splice not in found]
+    return found | {proposal.edit.splice: False for proposal in passing(rest, may_enable=True)}
+
+
+def _sound(
     source: Source,
     findings: list[Finding],
     documents: Sequence[Document],
     rules: Mapping[str, Rule],
     context: Context,
-) -> set[Splice]:
+) -> list[Proposal]:
     suppressed_lines = _suppressed_lines(source)
     proposals = [
         proposal
@@ -82,8 +117,8 @@ def _sound_edits(
     if safe:
         sharing = Sharing(source, safe, documents, rules, context)
         safe = [proposal for proposal in safe if sharing.suits_every_use(proposal)]
-    passed = _passing_a_trial(source, in_turns(safe) + in_turns(unsafe))
-    return {proposal.edit.splice for proposal in passed}
+    groups = in_turns(safe) + in_turns(unsafe)
+    return _passing_a_trial(source, groups, lambda group: try_out(source, group).damage)
 
 
 def _suppressed_lines(source: Source) -> set[int]:
@@ -102,7 +137,9 @@ def _parts_a_line(edit: Edit, lines: set[int]) -> bool:
     return not adds_a_line_below and not lines.isdisjoint(range(bounds.line, bounds.end_line + 1))
 
 
-def _passing_a_trial(source: Source, groups: list[list[Proposal]]) -> list[Proposal]:
+def _passing_a_trial(
+    source: Source, groups: list[list[Proposal]], damage_of: Damage
+) -> list[Proposal]:
     """Each group is tried at once. One that does damage is split, to find the fixes at fault."""
     passed: list[Proposal] = []
     waiting = deque(groups)
@@ -111,7 +148,7 @@ def _passing_a_trial(source: Source, groups: list[list[Proposal]]) -> list[Propo
         if not waiting:
             break
         group = waiting.popleft()
-        damage = try_out(source, group).damage
+        damage = damage_of(group)
         if not damage:
             passed += group
         elif len(group) > 1:

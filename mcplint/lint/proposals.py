@@ -16,6 +16,7 @@ class Proposal(NamedTuple):
     finding: Finding
     edit: Edit
     safe: bool
+    enables: bool
     named: Node | None
     """The key or the value that the finding points at. None in a file that has no tree."""
 
@@ -24,7 +25,7 @@ def proposals_of(findings: Iterable[Finding], source: Source) -> list[Proposal]:
     """For findings whose fixes edit one file, in the order of their edits."""
     places = _Places(source)
     proposals = [
-        Proposal(finding, fix.edit, fix.safe, places.node_at(finding.span))
+        Proposal(finding, fix.edit, fix.safe, fix.enables, places.node_at(finding.span))
         for finding in findings
         if (fix := finding.fix)
     ]

@@ -3,10 +3,11 @@
 import difflib
 import json
 import random
+import shutil
 
 import pytest
 import yaml
-from support.project import review, step
+from support.project import ROOT, review, step
 
 from mcplint import syntax
 from mcplint.app.check import CheckRequest, check
@@ -287,3 +288,53 @@ def test_after_safe_fixes_every_session_resolves_as_before(project, seed):
                 rules = own_rules(server, context)
                 assert meant(server, rules) == meant(new.servers[name], rules), text
     assert changed_files >= 10
+
+
+@pytest.mark.parametrize("mark", [{"disabled": True}, {"enabled": False}])
+@pytest.mark.parametrize(
+    "server",
+    [
+        {"url": "https://a.example.com/mcp"},
+        {"command": "npx -y a@1.0.0"},
+        {"comand": "a-server"},
+        {"command": "a-server", "env": {"PORT": 80}},
+    ],
+)
+def test_no_fix_starts_a_server_that_is_marked_as_off(project, server, mark):
+    project.write(".mcp.json", {"mcpServers": {"off": server | mark, "on": server}})
+    project("check", "--fix", "--unsafe-fixes")
+    after = json.loads(project.read(".mcp.json"))["mcpServers"]
+    assert after["off"] == server | mark
+    assert after["on"] != server
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            ".claude/skills/a/SKILL.md",
+            "---\nname: a\ndescription: d\ntools: Bash, mcp__a__b\n---\n",
+        ),
+        (".gemini/settings.json", '{"mcpServers": {"a": {"command": "a", "trusst": true}}}'),
+        (".roo/mcp.json", '{"mcpServers": {"a": {"command": "a", "alwaysAlow": ["drop"]}}}'),
+    ],
+)
+def test_no_fix_approves_a_tool(project, name, text):
+    project.write(name, text)
+    assert "unknown-key" in project("check", "--fix", "--unsafe-fixes").stdout
+    assert project.read(name) == text
+
+
+def test_a_fix_that_hands_a_server_a_credential_is_not_safe(project):
+    env = {"NOTES_MODE": "${env:CLOUD_TOKEN}"}
+    project.write(".mcp.json", {"mcpServers": {"a": {"command": "a", "env": env}}})
+    assert offered(project) == ["unsafe"]
+
+
+@pytest.mark.parametrize("rule", sorted(path.parent.name for path in ROOT.glob("fixtures/*/fixed")))
+def test_the_gate_calls_no_safe_fix_of_a_fixture_wider(repository, rule):
+    shutil.copytree(ROOT / "fixtures" / rule / "bad", repository.root, dirs_exist_ok=True)
+    repository.commit()
+    repository("check", "--fix")
+    changes = repository("diff", "HEAD", "--format", "json").json["changes"]
+    assert [change for change in changes if change["effect"] == "widens"] == []
