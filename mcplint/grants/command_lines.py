@@ -168,7 +168,8 @@ def _folders(line: _Line) -> tuple[str, ...]:
 
 def _why_wider(old: _Line, new: _Line) -> str:
     before, after = old.parsed, new.parsed
-    new_folders = [folder for folder in _folders(new) if not _is_inside(folder, _folders(old))]
+    old_folders = {folder.rstrip("/") for folder in _folders(old)}
+    new_folders = [folder for folder in _folders(new) if not _is_inside(folder, old_folders)]
     old_code, new_code = _texts(before.inline_code), _texts(after.inline_code)
     reasons = {
         "it is no longer read-only": signs.drops_read_only(old.words, new.words),
@@ -189,10 +190,11 @@ def _code_loaders(line: CommandLine) -> list[str]:
     return [f"{name.text}={value.text}" for name, value in loaders if value]
 
 
-def _is_inside(folder: str, folders: tuple[str, ...]) -> bool:
-    if ".." in re.split(r"[/\\]", folder) and folder not in folders:
-        return False
-    return any(f"{folder}/".startswith(other.rstrip("/") + "/") for other in folders)
+def _is_inside(folder: str, folders: set[str]) -> bool:
+    """`folders` have no final `/`."""
+    if ".." in re.split(r"[/\\]", folder):
+        return folder.rstrip("/") in folders
+    return any(folder[: slash.start()] in folders for slash in re.finditer("/", f"{folder}/"))
 
 
 def _script_changes(old: _Line, new: _Line) -> bool:

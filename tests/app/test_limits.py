@@ -157,3 +157,70 @@ def test_an_unreadable_file_is_a_finding(project):
     (project.root / "closed").chmod(0o700)
     assert ".mcp.json:1:1: error[syntax] this cannot be read: permission denied" in result.stdout
     assert "closed:1:1: note[syntax]" in result.stdout
+
+
+def workflow(steps):
+    return {"on": "push", "jobs": {"a": {"runs-on": "ubuntu-latest", "steps": steps}}}
+
+
+def work_done(project, *command):
+    """In lines of mcplint that are run, which unlike time is the same at every run."""
+    lines = 0
+
+    def count(frame, event, argument):
+        nonlocal lines
+        lines += 1
+        return count if "mcplint" in frame.f_code.co_filename else None
+
+    project(*command)  # so that imports do not count
+    sys.settrace(count)
+    try:
+        project(*command)
+    finally:
+        sys.settrace(None)
+    return lines
+
+
+def folders(count, start):
+    arguments = ["mcp-server-filesystem", *(f"/srv/{start}{number}" for number in range(count))]
+    return {"mcpServers": {"files": {"command": arguments[0], "args": arguments[1:]}}}
+
+
+GROWING = {
+    "script": lambda n: workflow([{"run": "echo a > f\n" * n + "claude -p Go"}]),
+    "writes": lambda n: workflow(
+        [{"run": "echo A=b >> $GITHUB_ENV\n" * n}, {"run": "claude -p Go"}]
+    ),
+    "folders": lambda n: folders(n, "new"),
+}
+
+
+@pytest.mark.parametrize("case", GROWING)
+def test_ten_times_the_input_is_about_ten_times_the_work(repository, case):
+    path = ".mcp.json" if case == "folders" else ".github/workflows/a.yml"
+    work = []
+    for size in (50, 500):
+        repository.write(".mcp.json", folders(size if case == "folders" else 1, "old"))
+        repository.commit()
+        repository.write(path, GROWING[case](size))
+        work.append(work_done(repository, "diff", "HEAD"))
+        (repository.root / path).unlink()
+    assert work[1] < 11 * work[0]
+
+
+def test_an_agent_does_not_search_the_steps_that_another_has_searched(project, monkeypatch):
+    project.write(
+        ".github/workflows/a.yml", workflow([{"run": f"claude -p Go{n}"} for n in range(200)])
+    )
+    searched, search = [], re.search
+    monkeypatch.setattr(re, "search", lambda *given: searched.append(1) or search(*given))
+    project.check()
+    assert len(searched) < 200 * 30
+
+
+def test_actions_that_multiply_one_another_are_refused(project):
+    for number in range(9):
+        steps = [{"uses": f"./a{number + 1}"}] * 6 if number < 8 else [{"run": "claude -p Go"}]
+        project.write(f"a{number}/action.yml", {"runs": {"using": "composite", "steps": steps}})
+    [finding] = project.check("a0/action.yml")
+    assert finding["message"] == "too many actions call one another here"

@@ -31,6 +31,10 @@ class Compared:
     def __init__(self, inherited: Compared | None = None) -> None:
         self._entries: dict[tuple[str, ...], Entry] = dict(inherited._entries) if inherited else {}
         self._code: list[str] = list(inherited._code) if inherited else []
+        self._own_lists: set[Node] = set()
+        """Those that nothing has inherited, and that may therefore grow in place."""
+        if inherited:
+            inherited._own_lists.clear()
 
     def node(self, *name: str, value: Node, at: Span) -> None:
         self._entries[name] = Entry(scalar_at(at, name[-1]), value)
@@ -43,10 +47,13 @@ class Compared:
         items: list[Node] = [scalar_at(at, text) for text in values]
         if not items:
             return
-        earlier = self._entries.get(name)
-        if earlier and isinstance(earlier.value, Sequence):
-            items = earlier.value.items + items
-        self.node(*name, value=list_at(at, items), at=at)
+        earlier = self._entries[name].value if name in self._entries else None
+        if not isinstance(earlier, Sequence) or earlier not in self._own_lists:
+            earlier = list_at(at, earlier.items if isinstance(earlier, Sequence) else [])
+            self._own_lists.add(earlier)
+        earlier.items += items
+        earlier.value += [item.value for item in items]
+        self.node(*name, value=earlier, at=at)
 
     def code(self, name: str, text: str, at: Span) -> None:
         """Only its digest is kept, as nobody can tell which parts of a script are secret."""

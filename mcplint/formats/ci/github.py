@@ -35,7 +35,9 @@ _NOT_OF_THE_WORKFLOW = names("name run-name description concurrency on env permi
 _CHOOSE_THE_CODE = names("path repository ref submodules")
 _STEP_COST = 100
 """Of the budget. Actions that call one another can multiply their steps."""
-_MAX_CALLS = 20
+_MAX_DEPTH = 20
+_MAX_INNER_CALLS = 500
+"""Those that are made by a file which was itself called."""
 
 
 class _Scope(NamedTuple):
@@ -105,6 +107,7 @@ class _Reader:
         self._draft = draft
         self._agents = agents
         self._shared = Shared()
+        self._inner_calls = 0
 
     def read_workflow(self, root: Node, scope: _Scope, is_for_others: bool = False) -> None:
         scope = scope._replace(compared=Compared(scope.compared))
@@ -204,7 +207,8 @@ class _Reader:
         draft = self._draft
         if not uses.text.startswith("./") or not is_in_the_checkout(join(uses.text)):
             return None
-        if len(scope.callers) > _MAX_CALLS:
+        self._inner_calls += len(scope.callers) > 1
+        if len(scope.callers) > _MAX_DEPTH or self._inner_calls > _MAX_INNER_CALLS:
             raise OverBudget(uses, "too many actions call one another here", "call fewer")
         paths = [join(draft.project_folder, candidate) for candidate in candidates]
         draft.consulted.update(paths)

@@ -90,6 +90,16 @@ class Job:
     added: list[Added] = field(default_factory=list)
     needed: Mapping[str, Entry] = field(default_factory=dict)
     """The jobs whose outputs it can use."""
+    _searches: dict[str, tuple[int, set[int]]] = field(default_factory=dict)
+    """By pattern: how much of `earlier` was searched, and which of it matched."""
+
+    def saying(self, pattern: str) -> set[int]:
+        """The numbers of the earlier statements that match. None is searched twice."""
+        count, found = self._searches.get(pattern, (0, set()))
+        new = range(count, len(self.earlier))
+        found.update(number for number in new if re.search(pattern, self.earlier[number].text))
+        self._searches[pattern] = len(self.earlier), found
+        return found
 
     def in_the_repository(self, path: str) -> str | None:
         """The workspace's name for a path of the job, if the repository has that file."""

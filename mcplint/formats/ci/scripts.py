@@ -1,7 +1,9 @@
 """Finds Claude Code in a job's scripts, and notes what the other commands do before it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from mcplint.formats.ci.claude import ClaudeRun
 from mcplint.formats.ci.expressions import is_unknown
@@ -24,6 +26,7 @@ from mcplint.syntax.excerpts import Excerpt
 from mcplint.values.masking import merged
 
 _MAX_NESTING = 3
+_START = attrgetter("start")
 _FOR_LATER_STEPS = r"(?:GITHUB_(?:ENV|PATH)|GITLAB_ENV|(?i:export_file))\b"
 # NAME=value, `export`, `cd`, `source` or a function, anywhere in a statement
 _CHANGES_THE_SHELL = (
@@ -64,15 +67,19 @@ class _ScriptReader:
                 self._read_elsewhere += command.word_places[index + 1 :] + _prompt_places(command)
             elif inner := inner_script(command.words):
                 self._read_elsewhere.append(command.word_places[command.words.index(inner)])
+        self._read_elsewhere.sort()
 
     def read(self) -> None:
         job, script = self._job, self._script
         first = len(job.earlier)
         statements = {place: self._statement(place) for place in script.statements}
+        commands: dict[Range, list[Command]] = {place: [] for place in statements}
+        for command in script.commands:
+            index = bisect_right(script.statements, command.place.start, key=_START) - 1
+            commands[script.statements[index]].append(command)
         for place, statement in statements.items():
-            commands = [command for command in script.commands if place.holds(command.place)]
             job.earlier.append(statement)
-            for command in commands:
+            for command in commands[place]:
                 self._read_command(command, place, statements)
         # Only what a script hands to the runner outlasts its shell.
         job.earlier[first:] = [
@@ -83,7 +90,7 @@ class _ScriptReader:
             self._read_what_was_missed()
 
     def _statement(self, place: Range) -> Earlier:
-        text = self._text_of(place, self._read_elsewhere)
+        text = self._text_of(place)
         sets_variables = bool(re.search(f"{_CHANGES_THE_SHELL}|{_FOR_LATER_STEPS}", text))
         return self._step.earlier(text, self._script.text.part(*place).span, sets_variables)
 
@@ -106,7 +113,7 @@ class _ScriptReader:
             self._read_inner_script(inner.value, step, statements)
         elif file := written_file(command):
             is_certain = command.is_certain and not step.conditions and not self._may_have_left
-            rest = self._text_of(place, [*self._read_elsewhere, file.place])
+            rest = self._text_of(place, file.place)
             if any(not code.startswith("${{") for code in file.content.code):
                 rest = statement.text
             path = path_from(folder, file.path.text)
@@ -150,11 +157,11 @@ class _ScriptReader:
             run.compare_code_in(word)
 
         entry = next(entry for entry in self._entries if command.place.start < entry.end)
-        run.agent.surroundings.own_script = [
-            statement
+        run.agent.surroundings.own_script = {
+            statement: None
             for place, statement in statements.items()
             if place.start < entry.end and entry.start < place.end
-        ]
+        }
         run.finish(command.words[index].value.span)
 
     def _report_a_swallowed_prompt(self, arguments: Arguments) -> None:
@@ -180,9 +187,11 @@ class _ScriptReader:
             run.compared.code("commands", text.text, at=text.span)
             run.finish(mentions[-1].span)
 
-    def _text_of(self, place: Range, left_out: list[Range]) -> str:
-        """Without its layout."""
+    def _text_of(self, place: Range, *also_left_out: Range) -> str:
+        """Without its layout, and the parts that are read elsewhere."""
         text = self._script.text.text
+        first, last = (bisect_left(self._read_elsewhere, end, key=_START) for end in place)
+        left_out = [*self._read_elsewhere[first:last], *also_left_out]
         pieces = []
         position = place.start
         for start, end in merged(part for part in left_out if place.holds(part)):

@@ -9,6 +9,8 @@ from mcplint.model.document import NamedValue
 from mcplint.model.server import Server
 from mcplint.syntax.excerpts import Excerpt
 
+_STATEMENT_COST = 20
+"""Of the budget. Each agent is compared with every statement that bears on it."""
 _STEP_OUTPUT = r"\bsteps\.([\w-]+)\."
 _JOB_OUTPUT = r"\bneeds\.([\w-]+)\.outputs"
 _FILE_NAME = r"(?<![\w./-])[\w./-]+\.\w+"
@@ -25,7 +27,7 @@ class Surroundings:
         """Of the files that the agent reads, whether or not they are there."""
         self.read_from: dict[Earlier, str] = {}
         """Statements whose JSON was read, each with what else it says."""
-        self.own_script: list[Earlier] = []
+        self.own_script: dict[Earlier, None] = {}
         """The statements of the script that starts the agent."""
         self._job = job
         self._step = step
@@ -57,19 +59,19 @@ class Surroundings:
             self._compared.code("commands", repr(job.value), at=job.span)
 
     def _statements(self, own_settings: str, for_servers: str) -> list[Earlier]:
-        sought = "|".join([own_settings, *map(re.escape, filter(None, self.file_names))])
+        sought = "|".join([own_settings, *map(re.escape, sorted(filter(None, self.file_names)))])
         own = [each for each in self.own_script if not re.fullmatch(_ONLY_PRINTS, each.text)]
         said = " ".join([self._compared.all_text(), for_servers, *(each.text for each in own)])
         step_ids = set(re.findall(_STEP_OUTPUT, said))
+        touching_its_files = self._job.saying(sought)
         found = []
-        for earlier in reversed(self._job.earlier):
-            if earlier in self.own_script:
-                continue
-            touches_its_files = re.search(sought, earlier.text)
-            if earlier.bears_on_any_agent or touches_its_files or earlier.step_id in step_ids:
+        for number, earlier in reversed(list(enumerate(self._job.earlier))):
+            bears_on_it = earlier.bears_on_any_agent or number in touching_its_files
+            if (bears_on_it or earlier.step_id in step_ids) and earlier not in self.own_script:
                 found.append(earlier)
                 step_ids.update(re.findall(_STEP_OUTPUT, earlier.text + earlier.conditions))
         for statement in [*found, *own]:
+            self._job.draft.budget.inherit(statement, _STATEMENT_COST)
             if statement not in self.read_from and re.search(sought, statement.text):
                 self._compare_files_named_in(statement)
         return [*reversed(found), *own]
