@@ -45,6 +45,14 @@ class Disk(FileSystem):
         except CannotProceed:  # there is no git, or no repository
             return []
 
+    def ignore_lists(self, repository: str) -> list[str]:
+        from mcplint.files import git
+
+        try:
+            return git.ignore_lists(self.absolute(repository))
+        except CannotProceed:
+            return super().ignore_lists(repository)
+
     def is_ignored(self, path: str) -> bool:
         from mcplint.files import git
 

@@ -54,7 +54,18 @@ def staged_entries(folder: str) -> list[Entry]:
 
 
 def tracked_though_ignored(folder: str) -> list[str]:
-    return paths_from(folder, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+    flags = ["--cached", "--ignored", "--exclude-standard", "--recurse-submodules"]
+    return paths_from(folder, "ls-files", "-z", *flags)
+
+
+def ignore_lists(repository: str) -> list[str]:
+    """The paths of the clone's own list, and then of the user's. They need not exist."""
+    own = ".git/info/exclude"
+    if os.path.isfile(os.path.join(repository, ".git")):  # in a worktree or a submodule
+        own = _line(repository, "rev-parse", "--git-path", "info/exclude")
+    settings = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+    usual = f"--default={settings}/git/ignore"
+    return [own, _line(repository, "config", "--type=path", usual, "--get", "core.excludesFile")]
 
 
 def is_ignored(folder: str, path: str) -> bool:
@@ -81,7 +92,7 @@ def changed_files(folder: str, between: tuple[str, str] | None) -> ChangedFiles:
 
 
 def top_level(folder: str) -> str:
-    return os.fsdecode(_run(folder, "rev-parse", "--show-toplevel").removesuffix(b"\n"))
+    return _line(folder, "rev-parse", "--show-toplevel")
 
 
 def tree_of(folder: str, ref: str) -> str:
@@ -124,6 +135,10 @@ def _resolve(folder: str, ref: str, kind: str) -> str | None:
 def paths_from(folder: str, *arguments: str) -> list[str]:
     """The output of a command that was given `-z`."""
     return os.fsdecode(_run(folder, *arguments)).split("\0")[:-1]
+
+
+def _line(folder: str, *arguments: str) -> str:
+    return os.fsdecode(_run(folder, *arguments).removesuffix(b"\n"))
 
 
 def command(folder: str, *arguments: str) -> list[str]:

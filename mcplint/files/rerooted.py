@@ -32,6 +32,9 @@ class Rerooted(FileSystem):
     def tracked_though_ignored(self, folder: str) -> list[str]:
         return self._files.tracked_though_ignored(self.absolute(folder))
 
+    def ignore_lists(self, repository: str) -> list[str]:
+        return self._files.ignore_lists(self.absolute(repository))
+
     def is_ignored(self, path: str) -> bool:
         return self._files.is_ignored(self.absolute(path))
 

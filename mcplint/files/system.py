@@ -50,6 +50,10 @@ class FileSystem(ABC):
         """The files that .gitignore matches and git tracks anyway, as paths from that folder."""
         return []
 
+    def ignore_lists(self, repository: str) -> list[str]:
+        """Git's lists beside the .gitignore files, the stronger first, as paths from there."""
+        return [".git/info/exclude"]
+
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores a path, and does not track it."""
         return False

@@ -45,6 +45,9 @@ class Unsaved(FileSystem):
     def tracked_though_ignored(self, folder: str) -> list[str]:
         return self._saved.tracked_though_ignored(folder)
 
+    def ignore_lists(self, repository: str) -> list[str]:
+        return self._saved.ignore_lists(repository)
+
     def is_ignored(self, path: str) -> bool:
         return self._saved.is_ignored(path)
 

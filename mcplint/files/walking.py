@@ -1,6 +1,6 @@
 """Lists the files in a folder as git would see them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from mcplint.base.globs import PathGlobs
@@ -38,14 +38,26 @@ def walk(
         if not globs.matches(absolute, is_folder=True)
     ]
     start = _Folder("" if top == "." else f"{top}/", absolute.removesuffix("/") + "/", ignores)
-    return _Walk(files, is_wanted, exclude).run(start)
+    return _Walk(files, start, is_wanted, exclude).run()
 
 
 def is_ignored(files: FileSystem, repository: str, path: str) -> bool:
     """Whether git would ignore a file, which need not exist. Both paths are absolute."""
-    ignores = _read_ignores(files, repository, ".git/info/exclude")
-    folder = repository
-    for name in files.relative(path, repository).split("/"):
+    return _would_be_ignored(files, repository, _lists_of(files, repository), path)
+
+
+def ignored_by_git(files: FileSystem, paths: Collection[str]) -> set[str]:
+    """Those of some files under the root that git ignores, and does not track."""
+    if not paths:
+        return set()
+    top = files.repository_root() or files.root
+    lists = _lists_of(files, top)
+    ignored = {path for path in paths if _would_be_ignored(files, top, lists, files.absolute(path))}
+    return ignored.difference(files.tracked_though_ignored(".")) if ignored else ignored
+
+
+def _would_be_ignored(files: FileSystem, folder: str, ignores: list[PathGlobs], path: str) -> bool:
+    for name in files.relative(path, folder).split("/"):
         ignores = _read_ignores(files, folder, ".gitignore") + ignores
         entry = join(folder, name)
         if _is_ignored(ignores, entry, is_folder=entry != path):
@@ -54,25 +66,23 @@ def is_ignored(files: FileSystem, repository: str, path: str) -> bool:
     return False
 
 
-def ignored_by_git(files: FileSystem, paths: Iterable[str]) -> set[str]:
-    """Those of some files under the root that git ignores, and does not track."""
-    top = files.repository_root() or files.root
-    ignored = {path for path in paths if is_ignored(files, top, files.absolute(path))}
-    return ignored.difference(files.tracked_though_ignored(".")) if ignored else ignored
-
-
 class _Walk:
     def __init__(
-        self, files: FileSystem, is_wanted: Callable[[str], bool], exclude: PathGlobs | None
+        self,
+        files: FileSystem,
+        top: _Folder,
+        is_wanted: Callable[[str], bool],
+        exclude: PathGlobs | None,
     ) -> None:
+        self._top = top
+        self._repositories = [top]
         self._files = files
         self._is_wanted = is_wanted
         self._exclude = exclude
-        self._pending: list[_Folder] = []
+        self._pending = [top]
         self._ignored_something = False
 
-    def run(self, top: _Folder) -> Iterator[Found]:
-        self._pending.append(top)
+    def run(self) -> Iterator[Found]:
         while self._pending:
             folder = self._pending.pop()
             try:
@@ -81,11 +91,14 @@ class _Walk:
                 yield Found(folder.prefix.rstrip("/") or ".", error)
             else:
                 yield from self._visit(folder, entries)
-        if self._ignored_something:
-            yield from self._tracked_though_ignored(top)
+        for repository in self._repositories if self._ignored_something else ():
+            yield from self._tracked_though_ignored(repository)
 
     def _visit(self, folder: _Folder, entries: dict[str, EntryKind]) -> Iterator[Found]:
         ignores = folder.ignores
+        if ".git" in entries and folder is not self._top:  # it has lists of its own
+            ignores = ignores + _lists_of(self._files, folder.absolute_prefix)
+            self._repositories.append(folder)
         if ".gitignore" in entries:
             ignores = _read_ignores(self._files, folder.absolute_prefix, ".gitignore") + ignores
         for name, kind in entries.items():
@@ -130,12 +143,17 @@ def _ignores_above(files: FileSystem, folder: str) -> list[PathGlobs]:
     for parent in files.folders_above(folder)[1:]:
         if len(parent) >= len(repository):
             found += _read_ignores(files, parent, ".gitignore")
-    return found + _read_ignores(files, repository, ".git/info/exclude")
+    return found + _lists_of(files, repository)
+
+
+def _lists_of(files: FileSystem, repository: str) -> list[PathGlobs]:
+    names = files.ignore_lists(repository)
+    return [globs for name in names for globs in _read_ignores(files, repository, name)]
 
 
 def _read_ignores(files: FileSystem, folder: str, name: str) -> list[PathGlobs]:
     try:
-        text = files.read(f"{folder}/{name}").decode("utf-8-sig", "surrogateescape")
+        text = files.read(join(folder, name)).decode("utf-8-sig", "surrogateescape")
     except OSError:
         return []
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]

@@ -24,6 +24,7 @@ class Workspace:
         self._folders: dict[str, list[str] | None] = {}
         self._folded: dict[str, set[str] | None] = {}
         self._folders_with: dict[tuple[str, str], list[str]] = {}
+        self._tops: dict[str, str] = {}
         self._present: dict[str, bool] = {}
 
     def ask_for(self, paths: Iterable[str]) -> None:
@@ -81,6 +82,15 @@ class Workspace:
     def _holds(self, folder: str, name: str) -> bool:
         is_outside = folder.startswith("..")  # such a folder may be large, so it is not listed
         return (is_outside or self.may_hold(folder, name)) and self.exists(join(folder, name))
+
+    def stays_inside(self, path: str, folder: str) -> bool:
+        """Whether a path that a file in this folder names is in its repository, links followed."""
+        files = self.files
+        if folder not in self._tops:
+            is_under_the_root = not files.relative(folder).startswith("..")
+            top = files.repository_root(folder) or ("." if is_under_the_root else folder)
+            self._tops[folder] = files.real_path(top)
+        return "\0" not in path and self._tops[folder] in files.folders_above(files.real_path(path))
 
     def is_folder(self, path: str) -> bool:
         return self.names_in(path) is not None

@@ -31,7 +31,7 @@ def entry_of(document: Document) -> Data | None:
     grants = effective_grants([document], used=frozenset())
     if not grants:
         return None
-    if not any(grant.is_a_step for grant in grants):  # only the order of steps means anything
+    if not document.pipeline:  # only the order of a pipeline's steps means anything
         grants.sort(key=lambda grant: (not grant.is_default, grant.name))
     usual = FORMATS[grants[0].kind].client
     servers = _Servers(grants, usual)

@@ -28,6 +28,8 @@ Data = dict[str, Any]
 """A JSON object."""
 
 _THIS_FOLDER_OR_ABOVE = r"\.|\.\.(?:/\.\.)*"
+# The surrogates from \udc80 to \udcff stand for bytes that are not UTF-8.
+_IN_NO_FILE_NAME = "[\0\ud800-\udc7f\udd00-\udfff]"
 # The line that opens a file's entry, as `    ".mcp.json": {`
 _ENTRY_START = r'(?m)^ {4}(".*"): \{\r?$'
 
@@ -158,6 +160,8 @@ def _inconsistencies(data: Data) -> Iterator[Misfit]:
     for path, entry in data["files"].items():
         if not _stays_inside(path):
             yield Misfit("is not a path inside the project", ("files", path))
+        if any(re.search(_IN_NO_FILE_NAME, used) for used in entry.get("uses", ())):
+            yield Misfit("uses a file that cannot exist", ("files", path))
         if not _is_a_whole_entry(entry):
             yield Misfit("lacks a server that it names, or a setting's keys", ("files", path))
     for index, record in enumerate(data["probed"]):
@@ -166,7 +170,8 @@ def _inconsistencies(data: Data) -> Iterator[Misfit]:
 
 
 def _stays_inside(path: str) -> bool:
-    return "\0" not in path and {"", ".", ".."}.isdisjoint(path.split("/"))
+    could_be_a_name = not re.search(_IN_NO_FILE_NAME, path)
+    return could_be_a_name and {"", ".", ".."}.isdisjoint(path.split("/"))
 
 
 def _is_a_whole_entry(entry: Data) -> bool:

@@ -428,3 +428,60 @@ finally:
     assert "mcp" not in with_a_lock
     (project.root / "mcplint.lock").unlink()
     assert imported().isdisjoint({"mcp", "mcplint.grants", *the_locks})
+
+
+@pytest.mark.parametrize("place", ["usual", "configured", "worktree"])
+def test_a_file_that_git_ignores_by_any_list_stays_out(repository, place):
+    repository.write(".mcp.json", {"mcpServers": {"a": {"command": "a-server"}}})
+    repository.write("app/.claude/settings.local.json", {"permissions": {"allow": ["Read"]}})
+    repository.commit()
+    listed = {"usual": "../home/.config/git/ignore", "configured": "../home/mine"}
+    repository.write(listed.get(place, ".git/info/exclude"), "settings.local.json\n")
+    if place == "configured":
+        repository.git("config", "core.excludesFile", "~/mine")
+    if place == "worktree":
+        repository.git("worktree", "add", "../other")
+        repository.root = repository.root.with_name("other")
+    repository.write(".claude/settings.local.json", {"permissions": {"allow": ["Bash"]}})
+    assert repository("lock").returncode == 0
+    assert "Bash" not in repository.read("mcplint.lock")
+    assert "app/.claude/settings.local.json" in repository.read("mcplint.lock")
+    assert repository("check").returncode == 0
+
+
+@pytest.mark.parametrize("key", ["commands", "agents", "hooks", "mcpServers", "lspServers"])
+@pytest.mark.parametrize("path", ["../outside/x", "./link/x"])
+def test_a_plugins_path_out_of_the_repository_is_a_finding_and_is_not_read(repository, key, path):
+    secret = {"from-outside": {"command": "from-outside"}}
+    repository.write(
+        "../outside/x/a.md", "---\nallowed-tools: from-outside\ntools: from-outside\n---\n"
+    )
+    repository.write("../outside/x.json", {"mcpServers": secret, "hooks": secret})
+    (repository.root / "link").symlink_to("../outside")
+    named = path if key in ("commands", "agents") else f"{path}.json"
+    repository.write(".claude-plugin/plugin.json", {"name": "p", key: [named]})
+    assert "this path leads out of the repository" in repository("check").stdout
+    repository("lock")
+    assert "from-outside" not in repository.read("mcplint.lock")
+
+
+def test_the_order_of_jobs_does_not_show(project):
+    jobs = {
+        name: {"steps": [{"run": f"claude -p Go --allowedTools {name}"}]}
+        for name in ("Read", "Grep")
+    }
+    locks = []
+    for order in (jobs, dict(reversed(jobs.items()))):
+        project.write(".github/workflows/a.yml", {"on": "push", "jobs": order})
+        project("lock")
+        locks.append(project.read("mcplint.lock"))
+    assert locks[0] == locks[1]
+
+
+def test_a_name_that_no_file_can_have_is_damage(project):
+    project.write(".mcp.json", {"mcpServers": {"a": {"command": "a-server"}}})
+    project("lock")
+    project.write(
+        "mcplint.lock", project.read("mcplint.lock").replace('".mcp.json": {', '"\\ud800": {')
+    )
+    assert "is damaged" in project("check").stderr

@@ -64,6 +64,11 @@ def _find(draft: Draft, importer: Source, named: Scalar) -> str | None:
     else:
         workflows = join(draft.project_folder, ".github/workflows")
         paths = [join(folder, written) for folder in (folder_of(importer.path), workflows)]
+    paths = [path for path in paths if draft.workspace.stays_inside(path, draft.project_folder)]
+    if not paths:
+        message = "this import leads out of the repository, so its servers are not checked"
+        draft.missing_files.append(Fault(named.span, message, "correct the path", "error"))
+        return None
     draft.consulted.update(paths)
     if path := next(filter(draft.workspace.files.is_listed, paths), None):
         return path

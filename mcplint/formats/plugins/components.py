@@ -10,7 +10,7 @@ from mcplint.formats.format import Format
 from mcplint.formats.front_matter.claude_skills import session_for
 from mcplint.formats.front_matter.places import is_found_by_a_walk
 from mcplint.formats.loading import Target, offer
-from mcplint.formats.plugins.membership import named_paths, one_or_many, with_plugins_servers
+from mcplint.formats.plugins.membership import one_or_many, with_plugins_servers
 from mcplint.formats.shapes import written_at
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Plugin
@@ -38,7 +38,7 @@ def hooks_of(
     tables = [node for node in named if isinstance(node, Mapping)]
     if folder is None:
         return entries_of(declaration).get("hooks")
-    paths = named_paths(declaration, "hooks", folder)
+    paths = paths_in(draft, declaration.get("hooks"), folder)
     if reads_defaults:
         paths.insert(0, join(folder, _HOOKS_FILE))
     tables += _hook_files(draft, paths)
@@ -77,8 +77,8 @@ def other_files(
     draft: Draft, declaration: Node, folder: str, reads_defaults: bool
 ) -> dict[str, Entry]:
     """Each as a setting, by its path in the plugin. They are compared, and not checked."""
-    named = [each for key in _KEYS_FOR_OTHER_FILES for each in one_or_many(declaration.get(key))]
-    names = [join(".", each.text) for each in named if isinstance(each, Scalar)]
+    named = [paths_in(draft, declaration.get(key), folder) for key in _KEYS_FOR_OTHER_FILES]
+    names = [draft.workspace.files.relative(path, folder) for paths in named for path in paths]
     if reads_defaults:
         names += _OTHER_FILES
     settings = {}
@@ -99,7 +99,7 @@ def read_markdown(
     for key, patterns in _PATTERNS.items():
         format = front_matter.IN_A_PLUGIN[key]
         format = format._replace(client=format.client._replace(plugin=plugin))
-        places = [join(folder, path) for path in _relative_paths(draft, declaration.get(key))]
+        places = paths_in(draft, declaration.get(key), folder)
         if reads_defaults:
             places.append(join(folder, key))
         if reads_defaults and key == "skills":
@@ -113,15 +113,27 @@ def read_markdown(
                 _read_file(draft, format, path)
 
 
-def _relative_paths(draft: Draft, named: Node | None) -> Iterator[str]:
-    """To follow an absolute path, such as `/`, could be to search the whole disk."""
-    for node in one_or_many(named):
-        if isinstance(node, Scalar) and node.text.startswith("/"):
-            message = "this path is absolute, so it is not in the plugin, and is not checked"
-            help = "start it with `./`, from the plugin's folder"
-            draft.missing_files.append(Fault(node.span, message, help, "error"))
-        elif isinstance(node, Scalar):
-            yield node.text
+def paths_in(draft: Draft, named: Node | None, folder: str) -> list[str]:
+    """Those of the paths under a key that may be read."""
+    texts = [node for node in one_or_many(named) if isinstance(node, Scalar)]
+    return [
+        join(folder, node.text)
+        for node in texts
+        if may_follow(draft, node, join(folder, node.text))
+    ]
+
+
+def may_follow(draft: Draft, named: Scalar, path: str) -> bool:
+    """Outside the repository, a path could lead to private files, or to the whole disk."""
+    if named.text.startswith("/"):
+        message = "this path is absolute, so it is not in the plugin, and is not checked"
+    elif not draft.workspace.stays_inside(path, draft.project_folder):
+        message = "this path leads out of the repository, so it is not checked"
+    else:
+        return True
+    help = "name a path inside the plugin, starting with `./`"
+    draft.missing_files.append(Fault(named.span, message, help, "error"))
+    return False
 
 
 def _files_at(workspace: Workspace, place: str, patterns: tuple[str, ...]) -> list[str]:
@@ -137,7 +149,7 @@ def _read_command_table(draft: Draft, declaration: Node, folder: str, format: Fo
         if allowed := command.get("allowedTools"):
             session = session_for(f"command {name}", draft.path, format.client, allowed)
             draft.sessions.append(with_plugins_servers(draft.workspace, session))
-        paths += [join(folder, path) for path in _relative_paths(draft, command.get("source"))]
+        paths += paths_in(draft, command.get("source"), folder)
     return paths
 
 

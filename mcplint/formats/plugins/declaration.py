@@ -119,6 +119,9 @@ class Declaration:
             self._not_read(named, message, "check it where it is kept", "note")
             return
         path = join(folder, named.text)
+        if not components.may_follow(draft, named, path):
+            self._unread.append(named)
+            return
         draft.consulted.add(path)
         if not draft.workspace.files.is_listed(path):
             message = f"{quote(path)} does not exist, so the plugin loads without its servers"

@@ -3,7 +3,7 @@
 from mcplint.base.paths import folder_of, join, name_of
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
-from mcplint.formats.plugins import membership
+from mcplint.formats.plugins import components, membership
 from mcplint.formats.plugins.declaration import Declaration
 from mcplint.formats.plugins.membership import CLAUDE_FOLDER, MANIFEST, SERVERS_KEY
 from mcplint.formats.workspace import Workspace
@@ -25,6 +25,9 @@ def read(workspace: Workspace, format: Format, path: str, servers_format: Format
     verdict = draft.include(draft.source, format)
     for entry in root.items_at("plugins"):
         folder = membership.local_folder(root, entry, draft.project_folder)
+        source = entry.scalar("source")
+        if source and folder is not None and not components.may_follow(draft, source, folder):
+            folder = None
         manifest = None
         if folder is not None:
             draft.consulted.add(join(folder, CLAUDE_FOLDER, MANIFEST))

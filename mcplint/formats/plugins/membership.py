@@ -126,7 +126,8 @@ def servers_of(workspace: Workspace, folder: str) -> dict[str, Scalar]:
     paths = [join(folder, SERVERS_FILE)]
     tables: list[Node] = []
     for declaration in declarations_of(workspace, folder):
-        paths += named_paths(declaration, SERVERS_KEY, folder)
+        named = named_paths(declaration, SERVERS_KEY, folder)
+        paths += [path for path in named if workspace.stays_inside(path, folder)]
         tables += one_or_many(declaration.get(SERVERS_KEY))
     for root in filter(None, (_root_of(workspace, path) for path in paths)):
         tables.append(root.get(SERVERS_KEY) or root)
