@@ -2,6 +2,7 @@
 
 Claude Desktop starts servers from a folder of its own choosing, so `./build/index.js` is not found.
 Claude Code starts a plugin's servers in the user's project, and not in the plugin's folder.
+gitlab-reviewer starts them in the folder under review, so it would run that folder's code.
 
 Write the full path. In a plugin, start it with `${CLAUDE_PLUGIN_ROOT}`.
 
@@ -22,6 +23,7 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.client import Client
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
+from mcplint.syntax.tree import Scalar
 from mcplint.values.arguments import Word
 
 _CHANGES_FOLDER = ("--directory", "--cwd", "--cd", "-C")
@@ -35,13 +37,21 @@ def applies_to(client: Client) -> bool:
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
-    if server.client.plugin:
-        yield from _check_in_plugin(server)
-    elif server.client.starting.needs_absolute_paths:
+    client = server.client
+    if client.plugin:
+        for node, start in _relative_scripts(server):
+            message = "Claude Code starts a plugin's server in the user's project"
+            right = "${CLAUDE_PLUGIN_ROOT}/" + start.removeprefix("./")
+            yield Fault(node.span, message, f"write {quote(right)}")
+    elif client.permissions.reads_untrusted_text:
+        for node, _ in _relative_scripts(server):
+            message = f"{client.name} would take this from the folder under review, and run it"
+            yield Fault(node.span, message, "write the full path of a copy outside that folder")
+    elif client.starting.needs_absolute_paths:
         yield from _check_every_path(server)
 
 
-def _check_in_plugin(server: Server) -> Iterator[Fault]:
+def _relative_scripts(server: Server) -> Iterator[tuple[Scalar, str]]:
     """Only the script counts, since any other path may well be meant for the user's project."""
     if server.command is None:
         return
@@ -52,9 +62,7 @@ def _check_in_plugin(server: Server) -> Iterator[Fault]:
         path = script.word.text
         start = path if script.folder == "." else script.folder
         if not re.match(_NOT_RELATIVE, start) and not re.match(_NOT_RELATIVE, path):
-            message = "Claude Code starts a plugin's server in the user's project"
-            right = "${CLAUDE_PLUGIN_ROOT}/" + start.removeprefix("./")
-            yield Fault(script.word.node.span, message, f"write {quote(right)}")
+            yield script.word.node, start
 
 
 def _check_every_path(server: Server) -> Iterator[Fault]:

@@ -3,6 +3,7 @@
 It parses the value as a number or a boolean and prints it again: `1.10` becomes `1.1`, `007`
 becomes `7`, `true` becomes `1`, and `null` becomes empty. An unquoted date keeps the file from
 loading. Under a project, it makes gitlab-reviewer drop that project's section, which is an error.
+That holds for a server's name and values, `review.env` and the allowed commands and domains.
 Values that survive, such as `8080` and `no`, are not reported. mcplint itself passes every value as
 typed.
 
@@ -27,8 +28,9 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.client import Client
 from mcplint.model.faults import Fault, safe, unsafe
 from mcplint.model.server import GLOBAL, Server, Value
+from mcplint.model.session import Session
 from mcplint.syntax import edits
-from mcplint.syntax.tree import Scalar
+from mcplint.syntax.tree import Scalar, entries_of
 from mcplint.values import go_yaml
 from mcplint.values.credentials import is_secret_name
 
@@ -41,19 +43,34 @@ def applies_to(client: Client) -> bool:
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
     tools = [Value("tools", "", tool) for tool in server.listed_tools]
-    for value in [*server.values, *tools]:
-        node = value.node
-        if go_yaml.is_date(node) and _is_a_projects_own(node, server):
-            yield _date_in_a_project(node)
-            continue
-        message = _what_happens_to(value) if go_yaml.is_unquoted(node) else None
-        if message is None:
-            continue
-        if node.value is None:
-            help = 'write `""` if it is meant to be empty, or else put it in quotes'
-            yield Fault(node.span, message, help, fix=unsafe(edits.Edit(node.span, '""')))
+    for value in [Value("name", "", server.key), *server.values, *tools]:
+        if go_yaml.is_date(value.node) and _is_a_projects_own(value.node, server):
+            yield _date_in_a_project(value.node)
         else:
-            yield Fault(node.span, message, "put it in quotes", fix=safe(edits.add_quotes(node)))
+            yield from _check_value(value)
+
+
+def check_session(session: Session, context: Context) -> Iterator[Fault]:
+    review = session.review
+    if review is None:
+        return
+    values = [Value("allowed", "", entry) for entry in [*review.domains, *review.commands]]
+    env = entries_of(review.settings["env"].value) if "env" in review.settings else {}
+    values += [
+        Value("env", name, node) for name, (_, node) in env.items() if isinstance(node, Scalar)
+    ]
+    for value in values:
+        yield from _check_value(value)
+
+
+def _check_value(value: Value) -> Iterator[Fault]:
+    node = value.node
+    message = _what_happens_to(value) if go_yaml.is_unquoted(node) else None
+    if message and node.value is None:
+        help = 'write `""` if it is meant to be empty, or else put it in quotes'
+        yield Fault(node.span, message, help, fix=unsafe(edits.Edit(node.span, '""')))
+    elif message:
+        yield Fault(node.span, message, "put it in quotes", fix=safe(edits.add_quotes(node)))
 
 
 def _date_in_a_project(node: Scalar) -> Fault:
@@ -112,4 +129,5 @@ RULE = Rule(
     manual=__doc__,
     applies_to=applies_to,
     check_server=check_server,
+    check_session=check_session,
 )

@@ -5,11 +5,9 @@ import re
 from mcplint.syntax.tree import Node, Scalar
 
 _TOO_LONG_FOR_A_NUMBER = 100
-# 2024-01-02, or 2024-01-02T10:30:00Z
-_DATE = (
-    r"\d{4}-(?:0?[1-9]|1[0-2])-(?:0?[1-9]|[12]\d|3[01])"
-    r"(?:(?:[Tt]| )\d\d?:\d\d?:\d\d?(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?)?"
-)
+# 2024-01-02, 2024-01-02T10:30:00Z or 2024-01-02 10:30:00. A zone comes only after a `T`.
+_TIME = r"(?:[01]?\d|2[0-3]):[0-5]?\d:[0-5]?\d(?:\.\d+)?"
+_DATE = rf"(\d{{4}})-(\d\d?)-(\d\d?)(?:[Tt]{_TIME}(?:Z|[-+]\d\d:\d\d)| {_TIME})?"
 _OCTAL = r"[-+]?0[0-7]+"
 _INTEGER = r"(?i)[-+]?(?:0x[0-9a-f]+|0o[0-7]+|0b[01]+|0|[1-9][0-9]*)"
 _FLOAT = r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?"
@@ -21,7 +19,13 @@ def is_unquoted(node: Scalar) -> bool:
 
 
 def is_date(node: Node) -> bool:
-    return isinstance(node, Scalar) and is_unquoted(node) and bool(re.fullmatch(_DATE, node.text))
+    written = isinstance(node, Scalar) and is_unquoted(node) and re.fullmatch(_DATE, node.text)
+    if not written:
+        return False
+    from calendar import monthrange
+
+    year, month, day = map(int, written.groups())
+    return 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]
 
 
 def number_in(node: Scalar) -> int | float | None:

@@ -4,7 +4,7 @@ from mcplint.formats import claude_cli
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.reviewer.content import REVIEW_CONTENT
 from mcplint.formats.workspace import Workspace
-from mcplint.model.client import Client, Parsing, Permissions, Transports
+from mcplint.model.client import Client, Parsing, Permissions, Starting, Transports
 from mcplint.model.document import Document
 
 
@@ -38,6 +38,7 @@ REVIEW = Format(
         transports=Transports(parses_global_urls=True),
         variables=claude_cli.VARIABLES,
         environment=claude_cli.ENVIRONMENT._replace(inherits="basic"),
+        starting=Starting(needs_absolute_paths=True),
         permissions=Permissions(
             granted_by="server",
             tools_key="tools",

@@ -13,6 +13,8 @@ from mcplint.values import go_yaml
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 # 1.5h, or 30m
 _DURATION_PART = r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)([mun]?s|[hm])"
+_MOST_SECONDS = 2**63 / 1e9
+_STRAY_UNDERSCORE = r"__|\A[-+]?_|_\Z"
 _TRUE = ("1", "t", "T", "true", "True", "TRUE")
 _FALSE = ("0", "f", "F", "false", "False", "FALSE", "")
 
@@ -102,7 +104,10 @@ def _passes_for_any_number(node: Scalar) -> bool:
 
 
 def _is_whole_number(node: Scalar) -> bool:
-    return _passes_for_any_number(node) or go_yaml.integer(node.text) is not None
+    is_whole = go_yaml.integer(node.text) is not None and not re.search(
+        _STRAY_UNDERSCORE, node.text
+    )
+    return _passes_for_any_number(node) or is_whole
 
 
 def _is_number(node: Scalar) -> bool:
@@ -113,11 +118,12 @@ def _is_switch(node: Scalar) -> bool:
     return node.text in (*_TRUE, *_FALSE) or go_yaml.number_in(node) is not None
 
 
-def _is_duration(node: Scalar) -> bool:
+def is_duration(node: Scalar) -> bool:
     """A bare number counts nanoseconds."""
     if isinstance(node.value, bool) or go_yaml.number_in(node) is not None:
         return True
-    return bool(re.fullmatch(f"[-+]?(?:0|(?:{_DURATION_PART})+)", _in_ascii(node.text)))
+    is_well_formed = re.fullmatch(f"[-+]?(?:0|(?:{_DURATION_PART})+)", _in_ascii(node.text))
+    return bool(is_well_formed) and seconds(node.text) < _MOST_SECONDS
 
 
 def _in_ascii(duration: str) -> str:
@@ -148,7 +154,7 @@ SECTIONS = {
             **dict.fromkeys(["max_diff_kb", "agent_concurrency"], _WHOLE_NUMBER),
             **dict.fromkeys(["bare", "use_agents"], _SWITCH),
             "max_budget_usd": _Single("a number", _is_number),
-            "timeout": _Single("a duration, such as `10m`", _is_duration),
+            "timeout": _Single("a duration of under 292 years, such as `10m`", is_duration),
             "mcp_servers": _Table({}, each=_SERVER),
         }
     ),

@@ -30,6 +30,8 @@ def arranged(root: Node, only: list[str] | None, splitter: Splitter, spellings: 
         entries["review"] = Entry(review.key, _with_lower_case_fields(review.value, spellings))
 
     projects = dict(root.entries_at("projects"))
+    for name, (_, section) in root.entries_at("projects").items():
+        projects = dict(_nested_projects(name, section)) | projects
     holder = entries.get("projects")
     for name, entry in root.entries.items():
         # gitlab-reviewer looks a project up by this very text, so it finds one here too.
@@ -44,6 +46,18 @@ def arranged(root: Node, only: list[str] | None, splitter: Splitter, spellings: 
         }
         entries["projects"] = Entry(holder.key, with_entries(holder.value, kept))
     return with_entries(root, entries)
+
+
+def _nested_projects(name: str, section: Node) -> Iterator[tuple[str, Entry]]:
+    """gitlab-reviewer splits a project's name at its dots, so `a/b: {c: ...}` is `a/b.c`.
+
+    One that holds servers is left out, as `misplaced_servers` makes it an error.
+    """
+    for part, entry in entries_of(section).items():
+        if part not in SECTIONS and not holds_servers(entry.value):
+            if entry.value.entries_at("review") and not holds_anchor(*entry):
+                yield f"{name}.{part}", entry
+            yield from _nested_projects(f"{name}.{part}", entry.value)
 
 
 def _project(section: Node, splitter: Splitter, spellings: Spellings) -> Node:
@@ -102,6 +116,9 @@ def unread_settings(section: Node, is_global: bool) -> Iterator[Fault]:
         if not _is_about_servers(key.text):
             message = f"gitlab-reviewer does not split {quote(key.text)} at its dots here"
             yield Fault(key.span, message, "write each part as a key of its own")
+    for rest, (key, _) in [] if is_global else _nested_projects("", section):
+        message = f"these settings are for another project, whose name ends in {quote(rest)}"
+        yield Fault(key.span, message, "write the project's whole path as one key")
     bedrock = entries_of(section).get("bedrock")
     if bedrock and not is_global:
         message = "gitlab-reviewer ignores a project's `bedrock`, and uses the global one"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mcplint.formats.reviewer.decoding import is_on
+from mcplint.base.words import quote
+from mcplint.formats.reviewer.decoding import is_duration, is_on, seconds
 from mcplint.formats.reviewer.merging import merge
 from mcplint.model.faults import Fault, Related
 from mcplint.model.permissions import Effect, ToolRule
@@ -22,6 +23,8 @@ def project_settings(shared: Mapping, section: Node) -> Mapping:
     own = own_settings(section)
     for name in _emptied_lists(shared, own):
         del own[name]
+    if "model" in own and own["model"].value.value in ("", None):  # the launcher falls back too
+        del own["model"]
     return Mapping.of(shared.source, merge(shared.entries, own)) if own else shared
 
 
@@ -85,3 +88,19 @@ def _bedrock(root: Node) -> dict[str, str]:
 def _texts(node: Node | None) -> dict[str, str]:
     entries = entries_of(node).items()
     return {name: value.text for name, (_, value) in entries if isinstance(value, Scalar)}
+
+
+def refused_at_the_start(root: Node) -> Iterator[Fault]:
+    """The global settings with which gitlab-reviewer does not start."""
+    for name, (key, value) in entries_of(root).items():
+        if name in ("review", "publish") and value.value is None:
+            message = f"gitlab-reviewer does not start if the global `{name}` has no value"
+            yield Fault(key.span, message, f"remove the line, or write `{name}: {{}}`")
+    settings = Mapping.of(root.source, own_settings(root))
+    provider, timeout = settings.scalar("provider"), settings.scalar("timeout")
+    if provider and provider.text not in ("anthropic", "bedrock"):
+        message = f"gitlab-reviewer does not start with the provider {quote(provider.text)}"
+        yield Fault(provider.span, message, "write `anthropic` or `bedrock`")
+    if timeout and seconds(timeout.text) and not is_duration(timeout):
+        message = "gitlab-reviewer cannot read this `timeout`, and does not start"
+        yield Fault(timeout.span, message, "write a duration of under 292 years, such as `10m`")

@@ -57,6 +57,9 @@ class _Reader:
     def read(self) -> None:
         draft = self.draft
         self._note_section(self.root)
+        refused = options.refused_at_the_start(self.root)
+        in_doubt = {node.span for node in self.against_the_schema}
+        draft.refusals += [fault for fault in refused if fault.span not in in_doubt]
         shared = self._servers(self.root, GLOBAL, {})
         draft.sessions.append(self._session(GLOBAL, self.settings, shared, is_global=True))
         for name, project in self.root.entries_at("projects").items():
