@@ -5,7 +5,9 @@ can, and with every domain it can send away what it has read. A shell or an inte
 arguments, as in `bash *`, counts as every command, and so does skipping permissions.
 
 This is a warning where strangers write that text: in gitlab-reviewer's settings, and in a workflow
-that issues, comments or `pull_request_target` start. It is a note elsewhere.
+that they can start by an issue, a comment or `pull_request_target`. It is a note elsewhere.
+claude-code-action and agentic workflows admit only the repository's writers, unless
+`allowed_non_write_users` or `roles: all` is set.
 
 Name the commands and the domains that the agent needs.
 

@@ -63,7 +63,8 @@ def _field_fault(server: Server, name: str, entry: Entry) -> Fault | None:
             return None
         message = f"{server.client.name} ignores `{entry.key.text}`"
         approves_nothing = name in ("alwaysAllow", "autoApprove") and not entry.value.value
-        is_minor = approves_nothing or server.client.is_second_hand
+        is_for_another_client = name == "approveTools"
+        is_minor = approves_nothing or is_for_another_client or server.client.is_second_hand
         return Fault(entry.key.span, message, fields.ignored[name], "note" if is_minor else None)
     if name in for_the_other_transport:
         if not entry.value.value or server.inherits(entry.key):

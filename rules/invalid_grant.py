@@ -113,7 +113,12 @@ def _allowed_tool_fault(entry: Scalar, session: Session) -> Fault | None:
         return _is_split(entry)
     if text.rfind("(") > text.rfind(")"):
         message = "this `(` is never closed, so it takes in the grants after it"
-        return Fault(entry.span, message, "add the `)`")
+        after = entry.source.text[entry.end : entry.source.line(entry.span.line).end]
+        is_split_at_a_space = session.in_ci is not None and ")" in after
+        help = (
+            "put the list in quotes, as a space ends it" if is_split_at_a_space else "add the `)`"
+        )
+        return Fault(entry.span, message, help)
 
     grant = parse_grant(text, session.servers)
     if grant is None:

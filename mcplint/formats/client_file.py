@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mcplint.base.endings import before_ending
 from mcplint.base.paths import folder_of
+from mcplint.base.words import quote
 from mcplint.formats import plugins
 from mcplint.formats.draft import Draft
 from mcplint.formats.filling import Scope
@@ -49,7 +50,9 @@ def read_tree(draft: Draft, root: Node) -> None:
     section = _section(root, format)
     misplaced = _misplaced_servers(section, format) + _beside_the_section(root, format)
     draft.misplaced += misplaced + verdict.misplaced
-    draft.unknown_keys += verdict.unknown_keys
+    entries = _server_entries(section, format)
+    stray_tables = _take_stray_tables(draft, entries) if format.syntax == "toml" else []
+    draft.unknown_keys += [key for key in verdict.unknown_keys if key.parent not in stray_tables]
     for violation in verdict.violations:
         is_explained = misplaced and violation.expected == format.servers_key
         if not is_explained:
@@ -58,7 +61,6 @@ def read_tree(draft: Draft, root: Node) -> None:
     has_inputs = "${input:V}" in client.variables.forms
     scope = Scope({}, editor_inputs=_editor_inputs(draft, section) if has_inputs else None)
     switched_off = _switched_off(root, format)
-    entries = _server_entries(section, format)
     grants = format.read_grants(root, entries) if format.read_grants else Grants()
     servers = {
         name: read_server(
@@ -131,6 +133,21 @@ def _server_entries(section: Node, format: Format) -> dict[str, Entry]:
         own_key = key if name == key.text else written_at(key, name)
         entries[name] = Entry(own_key, body)
     return entries
+
+
+def _take_stray_tables(draft: Draft, entries: dict[str, Entry]) -> list[Node]:
+    """`[mcp_servers."notes.env"]` is a server of that name, though a part of `notes` was meant."""
+    fields, found = draft.format.schema.server_keys(), []
+    for name, (key, table) in list(entries.items()):
+        server, _, field = name.rpartition(".")
+        if server and field in fields and entries_of(table) and not _is_server(table):
+            right = f"[{draft.format.servers_key}.{name}]"
+            message = "the quotes make this a server of its own, with no command"
+            draft.refusals.append(Fault(key.span, message, f"write {quote(right)}"))
+            values = [(each, entry.value) for each, entry in entries_of(table).items()]
+            draft.named_values += [NamedValue(k, v) for k, v in values if isinstance(v, Scalar)]
+            found.append(entries.pop(name).value)
+    return found
 
 
 def _with_rules(servers: dict[str, Server], grants: Grants) -> dict[str, Server]:

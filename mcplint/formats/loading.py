@@ -132,7 +132,7 @@ def _load_as_usual(target: Target, workspace: Workspace, inputs: Inputs) -> Docu
         return _unread(syntax.unopened(path, target.error), target)
     if target.kind:
         return read_as(target.kind, workspace, path, inputs)
-    usual = [_on_one_machine(FORMATS[kind]) for kind in target.usual_kinds]
+    usual = [_on_one_machine(FORMATS[kind], target.is_managed) for kind in target.usual_kinds]
     usual.sort(key=lambda format: not format.may_decline)
     for format in usual or recognition.formats_at(workspace.files.absolute(path)):
         if document := offer(target, format, workspace, inputs):
@@ -151,9 +151,11 @@ def _load_as_usual(target: Target, workspace: Workspace, inputs: Inputs) -> Docu
     return document
 
 
-def _on_one_machine(format: Format) -> Format:
-    starting = format.client.starting._replace(is_shared=False)
-    return format._replace(client=format.client._replace(starting=starting))
+def _on_one_machine(format: Format, is_managed: bool) -> Format:
+    client = format.client._replace(starting=format.client.starting._replace(is_shared=False))
+    if not is_managed and client.transports.standing_alone:  # no other file defines its servers
+        client = client._replace(transports=client.transports._replace(may_stand_alone=frozenset()))
+    return format._replace(client=client)
 
 
 def offer(target: Target, format: Format, workspace: Workspace, inputs: Inputs) -> Document | None:

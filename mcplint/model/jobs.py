@@ -39,7 +39,7 @@ class Unread(NamedTuple):
 class InCi(NamedTuple):
     span: Span
     open_trigger: Scalar | None = None
-    """An event that lets a stranger's text reach the agent."""
+    """An event by which a stranger can start the agent."""
     unread: Sequence[Unread] = ()
     idle_grants: Sequence[Fault] = ()
     """Grants of the action's own servers that give no tool."""

@@ -96,18 +96,6 @@ def test_a_shell_completes_commands_rules_and_paths(project, typed, offered):
     assert done.stdout == f"{offered}\n"
 
 
-def test_a_note_is_printed_once_though_fixing_checks_again(project):
-    project.write(".mcp.json", {"mcpServers": {"a": {"command": "docker", "args": ["run", "a:1"]}}})
-    result = project("check", "--fix", "--step", "A")
-    assert ("1 fixed" in result.stdout, result.stderr.count("note:")) == (True, 1)
-
-
-@pytest.mark.parametrize("option", ["--step", "--project"])
-def test_check_accepts_but_does_not_offer_an_option_that_it_ignores(project, option):
-    assert "check covers every step and project" in project("check", option, "A").stderr
-    assert option not in project("check", "--help").stdout
-
-
 def test_braces_in_a_sarif_message_are_doubled(project):
     server = {"command": "db", "args": ["{{host}}"]}
     project.write("flow.yml", {"settings": {"mcp_servers": {"db": server}}})

@@ -290,12 +290,15 @@ def test_geminis_servers_are_judged_as_geminis(project):
     assert reported(project, workflow(step)) == alone != []
 
 
+ROLE = "github.event.comment.author_association"
+
+
 @pytest.mark.parametrize(("on", "severity"), [("issue_comment", "warning"), ("push", "note")])
 @pytest.mark.parametrize(
     "step",
     [
-        action("--allowedTools Bash"),
-        action(settings='{"permissions": {"allow": ["Bash(*)"]}}'),
+        action("--allowedTools Bash", allowed_non_write_users="*"),
+        action(settings='{"permissions": {"allow": ["Bash(*)"]}}', allowed_non_write_users="*"),
         "claude -p Go --dangerously-skip-permissions",
         "claude -p Go --permission-mode bypassPermissions",
         gemini({"tools": {"core": ["run_shell_command"]}}),
@@ -305,8 +308,26 @@ def test_a_broad_grant_is_a_warning_where_strangers_write(project, step, on, sev
     assert reported(project, workflow(step, on=[on])) == [f"{severity} broad-grant"]
 
 
+@pytest.mark.parametrize(
+    ("step", "severity"),
+    [
+        (action("--allowedTools Bash"), "note"),
+        ({"run": "claude -p Go --allowedTools Bash", "if": f"{ROLE} == 'OWNER'"}, "note"),
+        ({"run": "claude -p Go --allowedTools Bash", "if": f"{ROLE} != 'OWNER'"}, "warning"),
+    ],
+)
+def test_a_broad_grant_is_a_note_where_only_writers_start_the_agent(project, step, severity):
+    assert reported(project, workflow(step, on=["issue_comment"])) == [f"{severity} broad-grant"]
+
+
+def test_a_rule_that_a_space_splits_is_told_to_get_quotes(project):
+    project.write(WORKFLOW, workflow(action("--allowedTools Bash(gh pr view:*),Read")))
+    [finding] = [each for each in project.check() if each["rule"] == "invalid-grant"]
+    assert finding["help"] == "put the list in quotes, as a space ends it"
+
+
 def test_a_local_action_gets_its_callers_inputs_and_triggers(project):
-    inner = action('--allowedTools "${{ inputs.tools }}"')
+    inner = action('--allowedTools "${{ inputs.tools }}"', allowed_non_write_users="*")
     project.write(".github/agent/action.yml", {"inputs": {"tools": {}}, "runs": {"steps": [inner]}})
     call = {"uses": "./.github/agent", "with": {"tools": "Edit,Bash"}}
     project.write(WORKFLOW, workflow(call, on="issues"))

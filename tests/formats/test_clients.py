@@ -174,3 +174,10 @@ def test_an_address_written_as_one_number_is_no_private_service(project, host, s
     project.write(".mcp.json", {"mcpServers": {"a": {"type": "http", "url": f"http://{host}/"}}})
     [finding] = project.check()
     assert (finding["rule"], finding["severity"]) == ("insecure-url", severity)
+
+
+def test_a_guard_for_another_client_is_not_to_be_removed(project):
+    server = {"command": "pages", "directTools": ["open"], "approveTools": ["submit"]}
+    project.write(".mcp.json", {"mcpServers": {"pages": server}})
+    [finding] = project.check()
+    assert (finding["severity"], finding["help"][:7]) == ("note", "keep it")

@@ -101,3 +101,15 @@ def test_one_tool_can_be_approved_or_held_back(project):
     for server in "ab":
         assert decide(session, server, "read") is Decision.ALLOWED
         assert decide(session, server, "write") is Decision.ASKED
+
+
+def test_a_table_in_quotes_is_told_to_lose_them(project):
+    text = '[mcp_servers.notes]\ncommand = "notes"\n[mcp_servers."notes.env"]\nMODE = "fast"\n'
+    project.write(".codex/config.toml", text)
+    assert [each["help"] for each in project.check()] == ["write `[mcp_servers.notes.env]`"]
+
+
+def test_in_the_users_own_file_a_server_needs_a_transport(project):
+    project.write("../home/.codex/config.toml", "[mcp_servers.apps]\nstartup_timeout_sec = 45\n")
+    [finding] = project("check", "--user", "--format", "json").json["findings"]
+    assert (finding["severity"], finding["help"]) == ("error", "add one of them")

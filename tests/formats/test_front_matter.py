@@ -87,7 +87,8 @@ def test_a_file_with_nothing_of_mcp_is_silent_and_not_counted(project, path, tex
         (WORKFLOW, "on: push\nimports: [shared/gone.md]", ["missing-file warning 3"]),
         (WORKFLOW, "on: push\nimports: [team/repo/a.md@v1]", ["missing-file note 3"]),
         (WORKFLOW, "on: push\ntools:\n  bash: [':*']", ["broad-grant note 4"]),
-        (WORKFLOW, "on: /help\ntools:\n  bash: true", ["broad-grant warning 4"]),
+        (WORKFLOW, "on: /help\ntools:\n  bash: true", ["broad-grant note 4"]),
+        (WORKFLOW, "on: /help\nroles: all\ntools:\n  bash: true", ["broad-grant warning 5"]),
         (WORKFLOW, "on: issues\ntools:\n  bash: [ls, 'git:*']", []),
         (WORKFLOW, "on: push\ntools: [", ["syntax error 4"]),
         (

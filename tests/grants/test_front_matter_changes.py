@@ -164,3 +164,9 @@ def test_the_lock_sees_an_agent_lose_its_limit(project):
     assert project.found(notes=True) == []
     project.write(AGENT, "---\nname: a\n---\n")
     assert project.found() == [f"unlocked-grant {AGENT}:1"]
+
+
+def test_a_step_under_on_is_a_guard_and_no_trigger():
+    path, on = ".github/workflows/a.md", {"workflow_dispatch": None}
+    guarded = {path: {"on": on | {"steps": [{"run": "test -n ready"}]}}}
+    assert verdict(guarded, {path: {"on": on}}) == "unknown"

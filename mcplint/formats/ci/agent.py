@@ -140,7 +140,7 @@ class Agent:
     def finish(self, span: Span, servers: Iterable[Server], own_settings: str) -> InCi:
         """`own_settings` matches a command that changes the agent or its settings."""
         self.surroundings.compare(list(servers), own_settings)
-        return InCi(span, self.job.open_trigger, self._unread, self.idle_grants)
+        return InCi(span, self.step.open_trigger, self._unread, self.idle_grants)
 
 
 def _path_in(value: Excerpt) -> str:

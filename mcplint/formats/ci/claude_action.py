@@ -33,6 +33,9 @@ _VERSION_0 = r"beta|v0(?:\.\d+)*"
 
 
 def read_claude_action(action: ActionStep, job: Job, step: Step) -> None:
+    admits_others = action.input("allowed_non_write_users").text.strip()
+    if action.repository == FULL_ACTION and not admits_others:  # it checks for write access
+        step = step._replace(open_trigger=None)
     run = ClaudeRun(job, step)
     words, slips, misread = split_like_the_action(action.input("claude_args"))
     job.draft.ignored_settings += slips

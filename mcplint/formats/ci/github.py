@@ -20,7 +20,7 @@ from mcplint.formats.ci.action_step import ActionStep
 from mcplint.formats.ci.compared import Compared
 from mcplint.formats.ci.expressions import Known, condition, filled
 from mcplint.formats.ci.job import Job, Shared, Step, is_in_the_checkout, path_from
-from mcplint.formats.ci.triggers import compare_permissions, read_triggers
+from mcplint.formats.ci.triggers import admits_only_members, compare_permissions, read_triggers
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
 from mcplint.formats.workspace import Workspace
@@ -75,7 +75,9 @@ class _Scope(NamedTuple):
             compared.add("if", values=[condition(written)], at=written.span)
         if computed := node.scalar("env"):
             compared.text(section, "env", value=computed.text, at=computed.span)
-        return self._replace(compared=compared, env={**self.env, **self.values(node.get("env"))})
+        trigger = None if admits_only_members(node.text_at("if") or "") else self.open_trigger
+        env = {**self.env, **self.values(node.get("env"))}
+        return self._replace(compared=compared, env=env, open_trigger=trigger)
 
     def named(self, name: str | None) -> _Scope:
         return self._replace(name=": ".join(filter(None, [self.name, name])))
@@ -125,7 +127,7 @@ class _Reader:
             inner = inner._replace(
                 folder=path_from(".", inner.value(folder).text if folder else "")
             )
-            job = self._new_job(inner)
+            job = self._new_job()
             job.has_only_the_checkout = not is_for_others
             job.needed = jobs
             self._read_steps(node.items_at("steps"), job, inner)
@@ -136,15 +138,15 @@ class _Reader:
             is_a_prompt = re.search("(?i)prompt|model", name)
             if not is_a_prompt and (default := body.get("default")):
                 scope.compared.code("unread", f"{name}: {default.value}", at=key.span)
-        job = self._new_job(scope)
+        job = self._new_job()
         job.has_only_the_checkout = False
         own_folder = self._draft.workspace.files.relative(
             folder_of(self._draft.path), self._draft.project_folder
         )
         self._read_composite(root, own_folder, job, scope)
 
-    def _new_job(self, scope: _Scope) -> Job:
-        return Job(self._draft, self._agents, self._shared, scope.open_trigger)
+    def _new_job(self) -> Job:
+        return Job(self._draft, self._agents, self._shared)
 
     def _read_called_workflow(self, node: Node, uses: Scalar, scope: _Scope) -> None:
         root = self._local_file(uses, [uses.text], scope)
@@ -177,6 +179,7 @@ class _Reader:
                 compared=scope.compared,
                 id=node.text_at("id"),
                 conditions=scope.conditions,
+                open_trigger=scope.open_trigger,
             )
             if uses := node.scalar("uses"):
                 self._read_uses(node, uses, job, step, scope)

@@ -62,6 +62,8 @@ class Step(NamedTuple):
     id: str | None = None
     conditions: str = ""
     """Its own `if`, and those of the steps that call its action."""
+    open_trigger: Scalar | None = None
+    """An event by which a stranger can start it."""
 
     def earlier(self, text: str, span: Span, bears_on_any_agent: bool) -> Earlier:
         return Earlier(text, span, self.id, self.conditions, self.folder, bears_on_any_agent)
@@ -81,8 +83,6 @@ class Job:
     draft: Draft
     agents: Agents
     shared: Shared
-    open_trigger: Scalar | None = None
-    """An event that lets a stranger's text reach the agent."""
     has_only_the_checkout: bool = True
     """Nothing can have added a file to those of this repository."""
     earlier: list[Earlier] = field(default_factory=list)

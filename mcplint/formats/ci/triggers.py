@@ -1,6 +1,7 @@
 """The events that start a GitHub workflow, and what its token may do."""
 
 import json
+import re
 
 from mcplint.formats.ci.compared import Compared
 from mcplint.model.jobs import BRING_STRANGERS_TEXT, UNFILTERED
@@ -15,6 +16,15 @@ def read_triggers(workflow: Node, compared: Compared) -> Scalar | None:
     for event, node in filters.items():
         compared.add("on", event.text, values=_filters(node) or [UNFILTERED], at=event.span)
     return next((event for event in filters if event.text in BRING_STRANGERS_TEXT), None)
+
+
+def admits_only_members(condition: str) -> bool:
+    """Whether an `if` seems to ask that the author belongs to the repository."""
+    names_members = re.search(r"\b(?:OWNER|MEMBER|COLLABORATOR)\b", condition)
+    names_others = re.search(
+        r"\b(?:NONE|CONTRIBUTOR|FIRST_TIME)|association *!=|! *contains", condition
+    )
+    return "author_association" in condition and bool(names_members) and not names_others
 
 
 def compare_permissions(node: Node | None, compared: Compared) -> None:

@@ -37,6 +37,7 @@ CLIENT = Client(
             "disabled": _DISABLE_IN_SETTINGS,
             "enabled": _DISABLE_IN_SETTINGS,
             "tools": "allow single tools under `permissions` in .claude/settings.json",
+            "approveTools": "keep it for Pi's adapter, and add an `ask` rule for Claude Code",
             "envFile": "name each variable in `env`, as `${NAME}`",
         },
     ),

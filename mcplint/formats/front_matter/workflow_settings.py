@@ -6,6 +6,7 @@ from mcplint.formats.ci.compared import Compared, mapping_at, scalar_at
 from mcplint.formats.ci.expressions import condition
 from mcplint.formats.ci.triggers import compare_permissions, read_triggers
 from mcplint.formats.front_matter import imports
+from mcplint.model.jobs import FIRED_BY_STRANGERS
 from mcplint.syntax.tree import Entry, Node, Scalar, entries_of, one_or_more_scalars
 from mcplint.values.arguments import names
 
@@ -17,24 +18,34 @@ _SCRIPTS = names("steps pre-steps post-steps jobs mcp-scripts safe-inputs")
 _READ_APART = _SCRIPTS | names("mcp-servers imports tools safe-outputs")
 _OF_ITS_START = names("on roles if permissions")
 _SET_BY_DEFAULT = ("github", "bash")
+_EVENTS = FIRED_BY_STRANGERS | names(
+    """branch_protection_rule check_run check_suite create delete deployment deployment_status label
+    label_command merge_group milestone page_build public push registry_package release
+    repository_dispatch schedule status workflow_call workflow_dispatch"""
+)
+"""The other keys under `on` are conditions and steps that come before the agent."""
 _HARMLESS_IN_ON = names("reaction status-comment")
 # The first word of a trigger such as `on: issue opened`
 _SHORT_TRIGGERS = {"issue": "issues", "comment": "issue_comment", "pull": "pull_request"}
 
 
 def compare_start(root: Node, compared: Compared) -> Scalar | None:
-    """Who can start it, and with which token. This gives a trigger that brings strangers' text."""
+    """Who can start it, and with which token. This gives a trigger that is open to strangers."""
     if written := root.scalar("if"):
         compared.add("if", values=[condition(written)], at=written.span)
     compare_permissions(root.get("permissions"), compared)
     on = entries_of(root).get("on")
     if on is None:
         return None
+    admits_everyone = False
     for roles in filter(None, [on.value.get("roles"), root.get("roles")]):
-        listed = one_or_more_scalars(roles)
-        compared.add("roles", values=[role.text for role in listed], at=roles.span)
+        listed = [role.text for role in one_or_more_scalars(roles)]
+        compared.add("roles", values=listed, at=roles.span)
+        admits_everyone |= "all" in listed
+    compared.section("start", entries_of(on.value), but=_EVENTS | _HARMLESS_IN_ON | {"roles"})
     events = Entry(on.key, _events(on.value))
-    return read_triggers(mapping_at(on.key.span, {"on": events}), compared)
+    trigger = read_triggers(mapping_at(on.key.span, {"on": events}), compared)
+    return trigger if admits_everyone else None
 
 
 def compare_the_rest(root: Node, compared: Compared, owner: str | None = None) -> None:
@@ -67,8 +78,7 @@ def compare_the_rest(root: Node, compared: Compared, owner: str | None = None) -
 def _events(on: Node) -> Node:
     """As GitHub Actions would name them."""
     if not isinstance(on, Scalar):
-        kept = entries_of(on).keys() - _HARMLESS_IN_ON - {"roles"}
-        events = {name: entry for name, entry in entries_of(on).items() if name in kept}
+        events = {name: entry for name, entry in entries_of(on).items() if name in _EVENTS}
         return mapping_at(on.span, events) if entries_of(on) else on
     word, _, rest = on.text.partition(" ")
     if on.text.startswith("/"):
