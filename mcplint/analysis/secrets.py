@@ -113,8 +113,8 @@ class _ScalarCollector:
                 self.visit(item, HEADER if is_header else naming.name or name)
         elif isinstance(node, Mapping):
             for key, value in node.pairs:
-                has_run_into_its_value = "=" in key.text or ":" in key.text
-                if has_run_into_its_value:
+                is_more_than_a_name = any(sign in key.text for sign in "=: ")
+                if is_more_than_a_name:  # a command, or a key that has run into its value
                     self.found.append(NamedScalar(HEADER if name == HEADER else "", key))
                 own_command = node.text_at("command") if key.text == "args" else None
                 self.visit(value, name_under(name, key.text), own_command or "")

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mcplint.values.arguments import names
 from mcplint.values.connection_strings import secret_fields
-from mcplint.values.flags import CONTAINER_USER, commands_in, flag_before
+from mcplint.values.flags import CONTAINER_USER, JOINED_PASSWORD, commands_in, flag_before
 from mcplint.values.sample_values import may_hold_placeholder, placeholder_in
 from mcplint.values.secret_names import (
     has_password_word,
@@ -72,6 +73,9 @@ _BARE_VALUE = r"""(?:\$?\{[^{}]*\}+|[^\s"'&;,${]+|[${])*"""
 # "abc", 'abc', or Bearer abc
 _VALUE = rf"""\\?"([^"]*)|'([^']*)|((?:{_SCHEME})?{_BARE_VALUE})"""
 
+# What follows `pw:` in `DEBUG=pw:api`, or `auth:` in `npm run auth:log-in`
+_AFTER_A_NAMESPACE = r"(?:[a-z]{1,12}|\*)(?:[:-](?:[a-z]{1,12}|\*))*\)?\Z"
+
 # ${TOKEN}, or Bearer ${env:TOKEN}
 _ONE_VARIABLE = re.compile(r"(?:Bearer )?\$\{(?:env:)?[A-Z_0-9]+\}")
 # abcd1234: eight characters in a row that no variable supplies
@@ -94,7 +98,8 @@ _PRINT_A_CREDENTIAL = ("apiKeyHelper", "proxyAuthHelper")
 # The KEY of echo KEY, or of printf '%s' "KEY"
 _PRINTED_WORD = r"""\b(?:echo|printf)(?: -n| ["']?%s["']?)? ["']?(?P<word>[^\s"'|;&]+)"""
 
-_NOT_A_VALUE = frozenset(["true", "false", "yes", "no", "on", "off", "none", "null", "0", "1"])
+# Switches, and what stands after `id-token` or `secrets` in a workflow
+_NOT_A_VALUE = names("true false yes no on off none null 0 1 read write inherit")
 _SAMPLE_PASSWORDS = frozenset(["password", "pass", "passwd", *_FORMAL_PASSWORDS])
 
 
@@ -129,7 +134,9 @@ def secrets_in(text: str, name: str = "") -> list[Secret]:
     if is_too_short or _ONE_VARIABLE.fullmatch(text):
         return []
     found = list(evident_secrets(text))
-    if name and _names_a_secret(name, text):
+    if name == JOINED_PASSWORD:
+        found += _password_in_a_command(text, name)
+    elif name and _names_a_secret(name, text):
         found += _written_out(text, 0, len(text), name)
     elif _may_hold_assignment(text):
         found += _assigned_secrets(text)
@@ -208,7 +215,9 @@ def _assigned_value(text: str, assignment: re.Match[str], name: str) -> _Extent 
     is_url_scheme = text.startswith("//", start)
     is_working_folder = text.endswith("$PWD:", 0, start)
     is_tool_wildcard = text.startswith("*)", start)  # as in `Bash(gh auth:*)`
-    if is_env_variable or is_url_scheme or is_working_folder or is_tool_wildcard:
+    is_a_namespace = assignment[0].endswith(":") and bool(re.match(_AFTER_A_NAMESPACE, value[0]))
+    is_no_value = is_url_scheme or is_working_folder or is_tool_wildcard
+    if is_env_variable or is_no_value or (is_a_namespace and "pass" not in name.lower()):
         return None
     is_unquoted = start == assignment.end()
     is_one_argument = name.startswith("-") or " " not in text
@@ -225,10 +234,19 @@ def _in_commands(text: str) -> Iterator[Secret]:
         for word, start, (name, _) in arguments:
             found = list(_login_passwords(word, name))
             is_in_a_pair = name and not name.startswith("-")
-            if is_in_a_pair and _names_a_secret(name, word):
+            if name in (JOINED_PASSWORD, "password"):
+                found += _password_in_a_command(word, name)
+            elif is_in_a_pair and _names_a_secret(name, word):
                 found += _written_out(word, 0, len(word), name)
             for secret in found:
                 yield secret._replace(start=start + secret.start, end=start + secret.end)
+
+
+def _password_in_a_command(word: str, name: str) -> Iterator[Secret]:
+    """Without its flag, its quotes, or the end of a rule such as `Bash(mysql -pA:*)`."""
+    flag = "-." if name == JOINED_PASSWORD else ""
+    if password := re.fullmatch(rf"""(?s){flag}["']?(.*?)["']?(?::?\*)?\)?""", word):
+        yield from _written_out(word, *password.span(1), "password")
 
 
 def _login_passwords(argument: str, name: str) -> Iterator[Secret]:
@@ -261,15 +279,23 @@ def _written_out(text: str, start: int, end: int, name: str) -> Iterator[Secret]
     value = text[start:end]
     for variable in variables_in(value):
         default = variable.default
-        if default and UNKNOWN not in blank_references(default):
+        if default and UNKNOWN not in blank_references(default) and not _only_says_where(default):
             default_end = start + variable.offset + len(variable.written) - len("}")
             yield Secret(default_end - len(default), default_end, _looks_real(default, name), name)
     blanked = blank_references(value)
     if UNKNOWN in blanked:
-        if re.search(_LONG_WRITTEN_PART, blanked):
+        is_a_cache_key = name == "key" and not any(map(str.isdigit, blanked))
+        if re.search(_LONG_WRITTEN_PART, blanked) and not is_a_cache_key:
             yield Secret(start, end, certain=False)
-    elif value.strip() and value.lower() not in _NOT_A_VALUE:
+    elif value.strip() and value.lower() not in _NOT_A_VALUE and not _only_says_where(value):
         yield Secret(start, end, _looks_real(value, name), name)
+
+
+def _only_says_where(value: str) -> bool:
+    """As `./keys/deploy.pem` does, and the `$(openssl` of a script."""
+    is_a_path = re.match(_PATH_OR_URL, value) and "://" not in value
+    is_a_file = is_a_path and re.search(_FILE_EXTENSION, value)
+    return bool(is_a_file or re.fullmatch(r"\$\([a-z]+", value))
 
 
 def _looks_real(value: str, name: str) -> bool:

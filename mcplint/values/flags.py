@@ -11,9 +11,25 @@ HEADER_FLAGS = ("--header", "--headers", "-H")
 CONTAINER_USER = "user:group"
 """The name given to the value of docker's `-u`, which only looks like a login."""
 
+JOINED_PASSWORD = "-pPASSWORD"
+"""The name given to an argument that is a short flag with a password joined to it."""
+
+# The programs that take a password after a short flag. To the others, it means something else.
+_PASSWORD_FLAGS = {
+    **dict.fromkeys(["sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "cqlsh"], "-p"),
+    **dict.fromkeys(["cypher-shell", "login"], "-p"),  # as in `docker login` and `az login`
+    **dict.fromkeys(["redis-cli", "valkey-cli"], "-a"),
+    **dict.fromkeys(["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub"], "-P"),
+    **dict.fromkeys(["ldapsearch", "ldapadd", "ldapmodify"], "-w"),
+}
+# With a space after their `-p`, these ask for the password.
+_TAKE_ONLY_A_JOINED_ONE = r"(?:mysql|mariadb)[\w-]*|7z[ar]?|unrar"
+_TAKES_A_PASSWORD = re.compile(
+    rf"(?:.*[/\\(`])?({'|'.join(_PASSWORD_FLAGS)}|{_TAKE_ONLY_A_JOINED_ONE})(?:\.exe)?"
+)
 _ENV_FLAGS = ("-e", "--env")
 # Only these make an argument's name anything but the flag before it.
-_CLUE = re.compile(r"(?:^|\s)(?:-[a-z]*[uH]|--(?:header|user))|mcp[-_]proxy")
+_CLUE = re.compile(r"(?:^|\s)(?:-[a-z]*[uH]|--(?:header|user|passwd))|mcp[-_]proxy")
 # mcp-proxy, mcp-proxy==0.8.0, or ghcr.io/team/mcp-proxy:1
 _MCP_PROXY = r"(?:.*[/\\])?mcp[-_]proxy(?:[=@:.<>~\[].*)?"
 # docker, or /usr/bin/podman
@@ -76,8 +92,11 @@ def name_arguments(arguments: Sequence[str], command: str = "") -> list[Naming]:
     if _CLUE.search(" ".join(words)):
         for index, naming in _pairs(words):
             namings[index] = naming
-        for index in _container_users(words):
-            namings[index] = Naming(CONTAINER_USER)
+        for index, naming in _in_a_container(words):
+            namings[index] = naming
+    if any(word.startswith(("-p", "-P", "-a", "-w")) for word in words):
+        for index, naming in _passwords(words):
+            namings[index] = naming
     return namings[len(before) :]
 
 
@@ -130,31 +149,51 @@ def _pairs(words: list[str]) -> Iterator[tuple[int, Naming]]:
                 yield index + 2, Naming(name)
 
 
+def _passwords(words: list[str]) -> Iterator[tuple[int, Naming]]:
+    """The first after each program, as `sshpass -p A ssh -p 22` has only one."""
+    program = ""
+    for index, word in enumerate(words):
+        flag = _PASSWORD_FLAGS.get(program, "-p")
+        if named := _TAKES_A_PASSWORD.fullmatch(word):
+            program = named[1]
+        elif program and word.startswith(flag):
+            if word != flag:
+                yield index, Naming(JOINED_PASSWORD)
+            elif program in _PASSWORD_FLAGS and index + 1 < len(words):
+                yield index + 1, Naming("password")
+            program = ""
+        elif program == "sshpass" and word.startswith(("-e", "-f", "-d")):
+            program = ""
+
+
 def _looks_like_a_header(name: str, value: str) -> bool:
     is_header_name = is_secret_name(name) or bool(re.fullmatch(_HEADER_NAME, name))
     is_another_argument = value.startswith(("-", "http://", "https://"))
     return is_header_name and not is_another_argument and value not in _CONTAINER_VERBS
 
 
-def _container_users(words: list[str]) -> Iterator[int]:
-    """Where `-u` has its value, between `docker run` and the image."""
+def _in_a_container(words: list[str]) -> Iterator[tuple[int, Naming]]:
+    """The value of `-u` after `docker run`, and the image, which may follow a switch."""
     awaits_a_verb = words[0] in _CONTAINER_VERBS  # the command is not known
-    in_options = False
+    in_options = is_an_engine = False
     flag = ""
     for index, word in enumerate(words):
         if flag:
             if re.fullmatch(_USER_FLAG, flag):
-                yield index
+                yield index, Naming(CONTAINER_USER)
             flag = ""
         elif in_options and word.startswith("-"):
             if _awaits_a_value(word):
                 flag = word
             elif re.match(_USER_FLAG, word):
-                yield index
+                yield index, Naming(CONTAINER_USER)
         elif awaits_a_verb and word in _CONTAINER_VERBS:
             awaits_a_verb, in_options = False, True
         else:
+            if in_options and is_an_engine:
+                yield index, Naming("")
             in_options = False
+            is_an_engine = is_an_engine or bool(re.fullmatch(_ENGINE, word))
             awaits_a_verb = awaits_a_verb or bool(re.fullmatch(_ENGINE, word))
 
 

@@ -25,15 +25,15 @@ _DOUBTFUL_ENDINGS = ("tokens", "keys", "secret_id", "session_id", "primary_key",
 _DESCRIBES_A_SECRET = (
     r"_(?:file|path|dir|url|uri|endpoint|host|port|id|name|user|username|env|var|vars|type|mode"
     r"|method|provider|scopes?|limit|budget|count|length|ttl|expiry|timeout|enabled|required"
-    r"|store|storage|source|region|arn|prefix|stdin|helper|strategy|backend)\Z"
+    r"|store|storage|source|region|arn|prefix|stdin|helper|strategy|backend|names|usage|title)\Z"
 )
 # skip_auth
 _SWITCH_OR_LIMIT = r"\A(?:no|use|enable|disable|skip|require|allow|max)_"
 _WORKING_DIRECTORY = r"\Apwd\Z"
 # sort_key
 _OTHER_KIND_OF_KEY = (
-    r"(?:project|sort|cache|partition|primary|foreign|public|output|display|issue|space|team)_key"
-    r"(?!.*(?:secret|pass|token))"
+    r"(?:project|sort|cache|partition|primary|foreign|public|output|display|issue|space|team"
+    r"|older|variable|restore|dedup|group)_key(?!.*(?:secret|pass|token))"
 )
 _NOT_A_SECRET = re.compile(
     f"{_DESCRIBES_A_SECRET}|{_SWITCH_OR_LIMIT}|{_WORKING_DIRECTORY}|{_OTHER_KIND_OF_KEY}"

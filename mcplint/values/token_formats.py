@@ -17,8 +17,16 @@ _TOKENS = {
     "hooks.slack.com/services/": r"[A-Z0-9]{8,12}/[A-Z0-9]{8,12}/\w{20,}",
     "eyJ": r"(?<![_-]eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",
 }
-# -----BEGIN RSA PRIVATE KEY-----, up to its END line or else to the end of the text
-_PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,32}-----|\Z)"
+# -----BEGIN RSA PRIVATE KEY----- with the lines of base64 after it, and its END line if it has one.
+# Its line ends may be escaped, or folded into spaces. Prose that mentions the first line is no key.
+_LINE_END = r"[ \t]*+(?:[\r\n]|\\+[nr])++[ \t]*+"
+_WHOLE_LINE = rf"{_LINE_END}[A-Za-z0-9+/=]++(?![ \t]*[\w,])"
+_LONG_WORD = r"(?:\s|\\+[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): [\w,-]++)"
+_END_OF_A_KEY = r"(?:[ \t]*+[A-Za-z0-9+/=]++)?(?:\s|\\+[nr])*+-----END [A-Z ]{0,32}-----"
+_PRIVATE_KEY = (
+    rf"-----BEGIN [A-Z ]{{0,20}}PRIVATE KEY-----(?:{_LONG_WORD}|{_WHOLE_LINE})*+"
+    rf"(?:{_END_OF_A_KEY}|(?<!-))"
+)
 
 _SHORTEST_RANDOM = 16
 # One token, or several parted by commas

@@ -46,6 +46,12 @@ REPORTED = [
     "env GITHUB_TOKENS=@@ serve",
     "env VAULT_SECRET_ID=@@ serve",
     "env DB_PW=@@ serve",
+    "mysql -u root -p@@ shop",
+    "/usr/bin/mariadb-dump -p@@ shop",
+    "sshpass -p @@ ssh -p 2222 db serve",
+    "sshpass -p@@ ssh db serve",
+    "redis-cli -h db -a @@",
+    "sqlcmd -S db -P @@",
     "serve --secret-id @@",
     "serve --pwd @@",
 ]
@@ -218,3 +224,52 @@ def test_a_baseline_that_masked_a_lookalike_still_matches(project):
     rules = [rule for rule, _ in stored]
     assert len(project.check(select=rules)) == len(stored)
     assert project.check(select=rules, baseline="baseline.json") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "contents: write, id-token: write",
+        "secrets: inherit",
+        "GOOGLE_APPLICATION_CREDENTIALS=/app/gcp-credentials.json",
+        "sign --key ${SIGNING_KEY:-./deploy.key}",
+        "API_KEY=$(openssl rand -hex 8) serve",
+        "close-older-key: weekly-report",
+        "Bash(DEBUG=pw:api make pages)",
+        "Bash(npm run auth:log-in)",
+        "Bash(pnpm secret:scan:*)",
+        "mysql -u root -p shop",
+        "sshpass -e ssh -p 2222 db",
+        "mkdir -p build && ssh -p 2222 db",
+        "It starts with -----BEGIN PRIVATE KEY----- and is long.",
+    ],
+)
+def test_an_ordinary_setting_comes_out_whole(text):
+    redactor = Redactor()
+    redactor.learn_setting("", text)
+    assert publish.value(redactor, text) == text
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\\n", " ", "\n    "])
+@pytest.mark.parametrize("end", ["", "-----END PRIVATE KEY-----"])
+def test_a_private_key_is_masked_however_its_lines_end(line_end, end):
+    lines = ["-----BEGIN PRIVATE KEY-----", "TWFkZSB1cA" * 6, "Zm9yIHRlc3Rz" * 2, end]
+    assert Redactor().text(line_end.join(lines).removesuffix(line_end)) == "[redacted]"
+
+
+@pytest.mark.parametrize("command", [["check"], ["grants"], ["diff", "HEAD"], ["lock"]])
+def test_a_password_in_a_rule_or_a_key_is_printed_nowhere(repository, command):
+    repository("lock")
+    repository.commit()
+    rule, key = f"Bash(mysql -u root -p{SECRET} shop:*)", f"tool --password {SECRET}"
+    repository.write(".claude/settings.json", {"permissions": {"allow": [rule]}})
+    repository.write(".vscode/settings.json", {"chat.tools.terminal.autoApprove": {key: True}})
+    printed = repository(*command).printed + repository.read("mcplint.lock")
+    assert "[redacted] shop" in printed
+    assert SECRET not in printed
+
+
+def test_the_image_after_a_switch_is_no_password(project):
+    server = {"command": "podman", "args": ["run", "-i", "--passwd", "stock:2.0"]}
+    project.write(".mcp.json", {"mcpServers": {"stock": server}})
+    assert project.check() == []
