@@ -75,10 +75,12 @@ runs:
         IFS=: read -r listed_base target head approved < <(python3 -I -c '
         import json, os
         with open(os.environ.get("GITHUB_EVENT_PATH") or os.devnull, "rb") as file:
-            pull = json.loads(file.read() or "{}").get("pull_request") or {}
+            event = json.loads(file.read() or "{}")
+        pull = event.get("pull_request") or {}
         base, head = pull.get("base", {}), pull.get("head", {})
-        labels = [label["name"] for label in pull.get("labels", [])]
-        approved = "yes" if "mcplint-approved" in labels else ""
+        # A label stays through later pushes. Only the event that sets it names the commit.
+        label = event.get("label", {}).get("name") if event.get("action") == "labeled" else None
+        approved = "yes" if label == "mcplint-approved" else ""
         print(base.get("sha", ""), base.get("ref", ""), head.get("sha", ""), approved, sep=":")
         ')
 
@@ -120,9 +122,10 @@ runs:
           exit 0
         elif [ -z "$gate" ]; then
           say warning "mcplint could not compare all grants."
-        elif [ -n "$approved" ]; then
-          say notice "The label mcplint-approved lets this change of grants pass."
+        elif [ -n "$approved" ] && [[ "$head" = "$(commit_of HEAD)" || "$head" = "$(parent 2)" ]]; then
+          say notice "The label mcplint-approved lets the grants of $head pass."
         else
-          say error "This change of grants needs a review. To accept it, add the label mcplint-approved."
+          again="If it is there from an earlier commit, remove it first."
+          say error "This change of grants needs a review. To accept it, add the label mcplint-approved. $again"
           exit "$status"
         fi

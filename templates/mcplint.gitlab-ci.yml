@@ -63,13 +63,8 @@ mcplint:
         "$venv/bin/mcplint" diff --format=markdown ${gate:+"$gate"} -- "$base" >"$report" ||
           diff_status=$?
         if [ -n "$gate" ] && [ "$diff_status" != 0 ]; then
-          if [[ ",${CI_MERGE_REQUEST_LABELS:-}," = *,mcplint-approved,* ]]; then
-            say "The label mcplint-approved lets this change of grants pass."
-            diff_status=0
-          else
-            say "This change of grants needs a review. To accept it, add the label mcplint-approved."
-            say "Then start a new merge request pipeline. A branch pipeline sees no labels."
-          fi
+          say "This change of grants needs a review. GitLab does not tell a job on which commit a label"
+          say "was set, so no label accepts it. To approve by mcplint.lock, see docs/ci.md of mcplint."
         fi
       fi
 

@@ -66,13 +66,14 @@ class Change:
             command, cwd=self.checkout, env=self.env | env, capture_output=True, text=True
         )
 
-    def github(self, step, labels=(), **given):
+    def github(self, step, labels=(), action="labeled", **given):
         pull = {
             "base": {"sha": self.fork, "ref": "main"},  # it lags behind main, as GitHub's can
             "head": {"sha": self.head},
             "labels": [{"name": name} for name in labels],
         }
-        (self.temp / "event.json").write_text(json.dumps({"pull_request": pull}))
+        event = {"action": action, "pull_request": pull, "label": {"name": [*labels, ""][0]}}
+        (self.temp / "event.json").write_text(json.dumps(event))
         inputs = {name: spec["default"] for name, spec in ACTION["inputs"].items()}
         assert inputs["diff-ref"] == "${{ github.event.pull_request.base.sha }}"
         inputs["diff-ref"] = self.fork
@@ -221,14 +222,28 @@ def test_the_template_only_checks_the_default_branch(change):
     assert (result.returncode, change.origin.recorded("calls")) == (0, ["check"])
 
 
-@on_both_hosts
-def test_a_widening_fails_a_gate_unless_it_has_the_label(change, host):
-    change.propose(WIDER)
-    assert change.compare(host).returncode == 0
-    refused = change.compare(host, [f"not-{LABEL}", f"{LABEL} later"], fail_on_widen="True")
+@pytest.mark.parametrize("ref", ["topic", "merge"])
+def test_a_widening_fails_the_action_unless_the_label_is_set_on_it(change, ref):
+    change.propose(WIDER, ref)
+    assert change.compare("github").returncode == 0
+    refused = change.compare("github", [f"not-{LABEL}", f"{LABEL} later"], fail_on_widen="True")
     assert (refused.returncode, f"add the label {LABEL}" in refused.stdout) == (1, True)
-    approved = change.compare(host, ["bug", LABEL], strict="true")
+    approved = change.compare("github", [LABEL, "bug"], strict="true")
     assert (approved.returncode, "`proposed`" in approved.stdout) == (0, True)
+
+
+def test_the_label_does_not_outlive_a_push(change):
+    change.propose(WIDER, depth=None)
+    assert change.github(COMPARE, [LABEL], action="synchronize", strict="true").returncode == 1
+    assert change.github(COMPARE, ["bug", LABEL], strict="true").returncode == 1
+    change.head = change.origin.git("rev-parse", "topic~")  # the checkout has a later commit
+    assert change.github(COMPARE, [LABEL], strict="true").returncode == 1
+
+
+def test_no_label_approves_on_gitlab(change):
+    change.propose(WIDER)
+    assert change.compare("gitlab").returncode == 0
+    assert change.compare("gitlab", [LABEL], strict="true").returncode == 1
 
 
 @on_both_hosts
