@@ -126,7 +126,9 @@ def with_records(result: LockResult, new: Sequence[ToolRecord]) -> LockResult:
     for document, server in result.servers():
         if record := records.of(document.path, server):
             if any(fnmatchcase(server.name, glob) for glob in result.config.varying_servers):
-                record = record._replace(offer=record.offer.names_only(), names_only=True)
+                record = record._replace(
+                    offer=record.offer.names_only(), names_only=True, digest=None
+                )
             key = document.path, server.name, record.launch
             kept[key] = record._replace(path=document.path, server=server.name)
     return result._replace(probed=list(kept.values()))

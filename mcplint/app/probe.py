@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mcplint.app.admission import findings_before_launch
 from mcplint.app.check import CheckResult
 from mcplint.app.discovery import find_targets
+from mcplint.app.holding import Asked, hold
 from mcplint.app.probe_targets import ProbeTarget, Targets, probe_targets
 from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
@@ -16,7 +17,9 @@ from mcplint.base.paths import folder_of
 from mcplint.base.words import did_you_mean, quote
 from mcplint.formats.loading import load
 from mcplint.formats.workspace import Workspace
+from mcplint.grants.changes import FileChange
 from mcplint.grants.drift import Drift
+from mcplint.grants.locked import changes_since
 from mcplint.grants.offers import GRANTING, dead_rules
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
@@ -24,6 +27,7 @@ from mcplint.model.tools import Offer
 from mcplint.runtime.cancel import Cancel
 from mcplint.runtime.probe.connection import Connection, ProbeFailed
 from mcplint.runtime.probe.pool import Answer, probe_all
+from mcplint.settings.lock import Lock
 
 DEFAULT_TIMEOUT = 30
 
@@ -34,6 +38,7 @@ class ProbeRequest(NamedTuple):
     paths: Sequence[str] = (".",)
     servers: Collection[str] = ()
     """Only those of these names."""
+    lock: Lock | None = None
 
 
 class ProbePlan(NamedTuple):
@@ -41,6 +46,18 @@ class ProbePlan(NamedTuple):
     """If this fails, there are no targets."""
     targets: list[ProbeTarget]
     notes: list[str]
+    unlocked: Sequence[FileChange] = ()
+    """How the files differ from their lock."""
+
+    def is_unlocked(self, target: ProbeTarget) -> bool:
+        """Whether it is started in a way that the lock does not approve."""
+        return any(
+            entry.path == target.document.path
+            and entry.change.effect != "narrows"
+            and (entry.change.server == target.name or entry.change.event == "has-errors")
+            and not entry.change.event.startswith(("tool", "all-tools"))
+            for entry in self.unlocked
+        )
 
     def by_connection(self) -> dict[Connection, list[ProbeTarget]]:
         """What will be started or contacted, each once."""
@@ -62,6 +79,8 @@ class Probed(NamedTuple):
     """Those that a session grants and the server lacks."""
     drift: Sequence[Drift] = ()
     """How its tools differ from the lock's."""
+    lacks_a_record: bool = False
+    """The lock holds the tools of servers, and not those of this one."""
 
 
 class ProbeResult(NamedTuple):
@@ -73,7 +92,7 @@ class ProbeResult(NamedTuple):
 
     @property
     def has_drift(self) -> bool:
-        return any(server.drift for server in self.servers)
+        return any(server.drift or server.lacks_a_record for server in self.servers)
 
     @property
     def lacks_tools(self) -> bool:
@@ -100,7 +119,10 @@ def plan_probe(request: ProbeRequest, documents: Sequence[Document] | None = Non
         raise CannotProceed(f"no server is named {quote(name)}.{hint}")
     chosen = probe_targets(documents, request.servers, reading, request.environ)
     _require_enabled(request.servers, chosen)
-    return ProbePlan(checked, chosen.targets, chosen.notes)
+    if request.lock is None:
+        return ProbePlan(checked, chosen.targets, chosen.notes)
+    held = hold(request.lock, documents, reading.files, Asked())
+    return ProbePlan(checked, chosen.targets, chosen.notes, changes_since(held, reading.files))
 
 
 def probe(

@@ -46,8 +46,9 @@ def probe_targets(
     names: Collection[str],
     reading: Reading,
     environ: Mapping[str, str],
+    directory: str | None = None,
 ) -> Targets:
-    """With no names, every enabled server.
+    """With no names, every enabled server. `directory` takes the place of each step's own.
 
     The others are planned too: a variable that is one server's secret may be printed by any.
     """
@@ -55,6 +56,8 @@ def probe_targets(
     for grant in effective_grants(documents):
         document, session = grant.document, grant.session
         surroundings = surroundings_of(document, session, reading.files, environ, reading.inputs)
+        if directory:
+            surroundings = surroundings._replace(folder=reading.files.absolute(directory))
         for name in grant.servers:
             collector.add(document, session, session.servers[name], surroundings)
     for redactor in collector.redactors.values():

@@ -8,6 +8,7 @@ from mcplint.analysis.secrets import redactor_of
 from mcplint.app.admission import findings_before_launch, worth_showing
 from mcplint.app.check import CheckResult
 from mcplint.app.locks import lock_in
+from mcplint.app.reviewed_folder import without_reviewed_code
 from mcplint.app.subject import Subject, SubjectRequest, read_subject
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
@@ -17,7 +18,7 @@ from mcplint.launch import LaunchOptions, LaunchPlan, launch_plan
 from mcplint.syntax.tree import TEXT
 
 if TYPE_CHECKING:
-    from mcplint.settings.lock import HeldLock
+    from mcplint.settings.lock import HeldLock, Lock
 
 _LONGEST_NAME = 40
 
@@ -29,6 +30,7 @@ class RenderResult(NamedTuple):
     options: LaunchOptions
     plans: list[LaunchPlan]
     notes: list[str]
+    lock: "Lock | None"
 
 
 def render(request: SubjectRequest, options: LaunchOptions) -> RenderResult:
@@ -41,20 +43,24 @@ def render(request: SubjectRequest, options: LaunchOptions) -> RenderResult:
             f"{document.client.name} starts the servers of {document.path} itself. "
             "`mcplint config show` prints them."
         )
+    held = _held_lock(subject)
     findings = findings_before_launch(
         subject.part_to_check(),
         subject.pipeline,
         subject.sessions,
         subject.config,
         subject.workspace.files,
-        lock=_held_lock(subject),
+        lock=held,
     )
     checked = subject.result_of(worth_showing(findings, subject.threshold))
     plans = []
     if not checked.fails:
         options = options._replace(instructions_from_file=_instructions_from_file(subject))
+        if subject.is_review:
+            options = without_reviewed_code(subject, options)
         plans = _plans(subject, options)
-    return RenderResult(subject, checked, options, plans, subject.notes() + _withheld(plans))
+    notes = subject.notes() + _withheld(plans)
+    return RenderResult(subject, checked, options, plans, notes, held.lock if held else None)
 
 
 def with_prompt(rendered: RenderResult, prompt: str | None) -> RenderResult:

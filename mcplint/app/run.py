@@ -1,7 +1,7 @@
 """Runs what `render` has checked and planned."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mcplint.app.recheck import Rechecker
 from mcplint.app.render import RenderResult
@@ -17,6 +17,9 @@ from mcplint.runtime.pipeline import PipelineRun, declared_outputs
 from mcplint.runtime.progress import Listener, Progress, Record, StepFailed
 from mcplint.runtime.sessions import run_review
 from mcplint.runtime.variables import unset_variables
+
+if TYPE_CHECKING:  # only a run under a lock with records pays for probing
+    from mcplint.app.probe import ProbeResult
 
 
 class RunResult(NamedTuple):
@@ -62,6 +65,38 @@ def prepare(rendered: RenderResult, can_approve: bool, cancel: Cancel) -> Render
     _require_variables(rendered)
     claude = find_claude(plans, subject.workspace.files.root, cancel) if plans else None
     return rendered._replace(options=rendered.options._replace(claude=claude))
+
+
+def probe_recorded(prepared: RenderResult, cancel: Cancel) -> "ProbeResult | None":
+    """What the servers offer now, where the lock has a record. None if it has none of them."""
+    subject, lock, options = prepared.subject, prepared.lock, prepared.options
+    if lock is None or not lock.probed:
+        return None
+    from mcplint.app.drift import record_for, with_drift
+    from mcplint.app.probe import DEFAULT_TIMEOUT, ProbePlan, ProbeResult, probe
+    from mcplint.app.probe_targets import probe_targets
+    from mcplint.runtime.probe.pool import require_sdk
+
+    reading = subject.request.reading
+    found = probe_targets([subject.document], (), reading, options.environ, options.directory)
+    running = [
+        each for each in found.targets if not set(each.sessions).isdisjoint(subject.sessions)
+    ]
+    targets = [target for target in running if record_for(target, lock, reading.files)]
+    if not targets:
+        return None
+    require_sdk("comparing the servers with the lock's records")
+    patience = options.environ.get("MCP_TIMEOUT", "")
+    seconds = int(patience) / 1000 if patience.isdecimal() else DEFAULT_TIMEOUT
+    probed = probe(ProbePlan(prepared.checked, targets, []), seconds, cancel, lambda each: None)
+    servers = with_drift(probed, lock, reading.files, options.environ).servers
+    # Only a slash command brings a prompt to the model, and a run has none.
+    return ProbeResult(
+        [
+            each._replace(drift=[drift for drift in each.drift if drift.kind != "prompt"])
+            for each in servers
+        ]
+    )
 
 
 def run(prepared: RenderResult, listener: Listener, cancel: Cancel) -> RunResult:

@@ -47,7 +47,9 @@ def command(
     if probe:
         at_top = Reading(result.files, config and reading.files.absolute(config))
         documents = [document for document in result.documents if document.servers]
-        plan = plan_probe(ProbeRequest(at_top, os.environ, servers=servers), documents)
+        plan = plan_probe(
+            ProbeRequest(at_top, os.environ, servers=servers, lock=result.earlier), documents
+        )
         probed = probing.probe_with_consent(plan, timeout, yes)
         result = with_records(result, records_of(probed, result.files.root, os.environ))
 
@@ -63,5 +65,6 @@ def command(
 def _print_probe(probed: ProbeResult, result: LockResult) -> None:
     """With the drift that is being approved."""
     if result.earlier:
-        probed = with_drift(probed, result.earlier, result.files, os.environ, warns=False)
+        probed = with_drift(probed, result.earlier, result.files, os.environ)
+        probed = ProbeResult([each._replace(lacks_a_record=False) for each in probed.servers])
     sys.stdout.write(probes.as_text(probe_report(probed), drift_label="recorded") + "\n")

@@ -40,7 +40,7 @@ def command(
     """
     reading = options.reading_of(paths, input_pairs, input_file, config, kind)
     lock = lock_for(reading.files, reading.config(), paths or ["."])
-    plan = plan_probe(ProbeRequest(reading, os.environ, paths or ["."], servers))
+    plan = plan_probe(ProbeRequest(reading, os.environ, paths or ["."], servers, lock))
     result = probing.probe_with_consent(plan, timeout, yes)
     if lock:
         result = with_drift(result, lock, reading.files, os.environ)

@@ -10,7 +10,7 @@ from typing import Unpack
 import click
 
 from mcplint.app.render import RenderResult, with_prompt
-from mcplint.app.run import prepare, require_runnable, run
+from mcplint.app.run import RunResult, prepare, probe_recorded, require_runnable, run
 from mcplint.base.errors import CannotProceed
 from mcplint.cli import options, output
 from mcplint.cli.console import Console, has_a_terminal
@@ -65,12 +65,13 @@ def command(*, format: str, yes: bool, dry_run: bool, **given: Unpack[SharedOpti
 def _run(rendered: RenderResult, format: str, approves_all: bool, cancel: Cancel) -> str:
     """The run's status."""
     prepared = prepare(rendered, approves_all or has_a_terminal(), cancel)
+    refusal = _compare_with_the_lock(prepared, cancel)
     publisher = RunPublisher(prepared)
     console = Console(publisher, approves_all)
     last_line = ""
     try:
         with adopting_orphans():
-            result = run(prepared, console, cancel)
+            result = refusal or run(prepared, console, cancel)
         report = publisher.report(result)
         last_line = runs.closing_line(report)
     finally:
@@ -79,6 +80,21 @@ def _run(rendered: RenderResult, format: str, approves_all: bool, cancel: Cancel
     stdout.write(runs.as_json(report) if format == "json" else runs.as_text(report))
     stdout.drain(cancel)
     return result.status
+
+
+def _compare_with_the_lock(prepared: RenderResult, cancel: Cancel) -> RunResult | None:
+    """Exits 1 if a server's tools have changed. Gives a failed run if one cannot be compared."""
+    probed = probe_recorded(prepared, cancel)
+    if probed is None or not (probed.has_drift or probed.has_failures):
+        return None
+    from mcplint.report import probes
+    from mcplint.report.publish.probes import probe_report
+
+    sys.stderr.write(probes.as_text(probe_report(probed)))
+    if probed.has_drift:
+        output.note("nothing was run. If these changes are meant, run `mcplint lock --probe`.")
+        sys.exit(1)
+    return RunResult("failed", None, {}, "a server could not be compared with the lock", 0, 0, [])
 
 
 def _review_prompt(given: str | None, may_be_piped: bool) -> str | None:

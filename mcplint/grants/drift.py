@@ -1,13 +1,15 @@
 """How what a server offers differs from what it offered before."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from mcplint.model.tools import Offer, ToolDefinition
 
-DriftKind = Literal["tool-added", "tool-removed", "text", "annotations", "schema", "other"]
+DriftKind = Literal[
+    "tool-added", "tool-removed", "text", "annotations", "schema", "other", "prompt", "masked"
+]
 
 _READ_BY_THE_MODEL = ("description", "title")
 _SCHEMAS = ("inputSchema", "outputSchema")
@@ -18,7 +20,7 @@ _Keys = tuple[str | int, ...]
 class Drift(NamedTuple):
     kind: DriftKind
     tool: str | None
-    """None for the server's instructions."""
+    """Or the prompt. None for the server's instructions, and for what the lock has masked."""
     field: str | None = None
     """Such as `inputSchema.properties.query.type`."""
     before: object = None
@@ -30,23 +32,31 @@ def drift_between(old: Offer, new: Offer) -> list[Drift]:
     found = []
     if (old.instructions or "") != (new.instructions or ""):
         found.append(Drift("text", None, "instructions", old.instructions, new.instructions))
+    found += _of_definitions(old.tools, new.tools)
+    return found + [
+        each._replace(kind="prompt") for each in _of_definitions(old.prompts, new.prompts)
+    ]
+
+
+def _of_definitions(
+    old: Sequence[ToolDefinition], new: Sequence[ToolDefinition]
+) -> Iterator[Drift]:
     before, after = _by_name(old), _by_name(new)
     for name in sorted(before | after):
         for earlier, tool in zip_longest(before.get(name, []), after.get(name, [])):
             if earlier is None:
-                found.append(Drift("tool-added", name, after=tool.sent.get("description")))
+                yield Drift("tool-added", name, after=tool.sent.get("description"))
             elif tool is None:
-                found.append(Drift("tool-removed", name))
+                yield Drift("tool-removed", name)
             else:
-                found += _differences(name, (), earlier.sent, tool.sent)
-    return found
+                yield from _differences(name, (), earlier.sent, tool.sent)
 
 
-def _by_name(offer: Offer) -> dict[str, list[ToolDefinition]]:
-    tools: dict[str, list[ToolDefinition]] = {}
-    for tool in offer.tools:
-        tools.setdefault(tool.name, []).append(tool)
-    return tools
+def _by_name(definitions: Sequence[ToolDefinition]) -> dict[str, list[ToolDefinition]]:
+    named: dict[str, list[ToolDefinition]] = {}
+    for definition in definitions:
+        named.setdefault(definition.name, []).append(definition)
+    return named
 
 
 def _differences(tool: str, keys: _Keys, old: object, new: object) -> Iterator[Drift]:

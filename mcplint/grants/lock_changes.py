@@ -42,4 +42,6 @@ def _files_that_have_it(record: ToolRecord, lock: Lock) -> list[str]:
 
 def _has_drifted(old: ToolRecord, new: ToolRecord) -> bool:
     offer = new.offer.names_only() if old.names_only else new.offer
+    if old.digest and new.digest not in (None, old.digest):
+        return True
     return any(drift.kind != "tool-removed" for drift in drift_between(old.offer, offer))

@@ -54,13 +54,13 @@ def probed_servers(document: Document, lock: Lock, files: FileSystem) -> dict[Se
     """Those that are switched on, and whose tools the lock has."""
     if not lock.probed:
         return {}
-    path, records = files.relative(document.path, lock.top), _records_in(lock)
+    path, records = files.relative(document.path, lock.top), records_in(lock)
     found = {server: records.of(path, server) for server in document.servers if server.enabled}
     return {server: record for server, record in found.items() if record}
 
 
 @lru_cache(maxsize=1)
-def _records_in(lock: Lock) -> Records:
+def records_in(lock: Lock) -> Records:
     return Records(lock.probed)
 
 

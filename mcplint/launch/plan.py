@@ -1,6 +1,7 @@
 """A launch plan: everything that one start of the Claude CLI consists of."""
 
 import json
+import sys
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -14,6 +15,13 @@ PREFACE = "The task follows.\n\n"
 """Goes before untrusted text, which the CLI would take for a command if it began with `/`."""
 NO_FILE_MENTIONS = {"CLAUDE_CODE_DISABLE_FILE_MENTIONS": "1"}
 """Or `@path` in untrusted text would send that file to the model."""
+
+# The CLI starts every server in its own folder, and has no setting for another. A shell would drop
+# the variables whose names it cannot spell.
+_START_ELSEWHERE = (
+    "import os, signal, sys; os.chdir(sys.argv[1]); "
+    "signal.signal(signal.SIGPIPE, signal.SIG_DFL); os.execvp(sys.argv[2], sys.argv[2:])"
+)
 
 
 class LaunchOptions(NamedTuple):
@@ -53,15 +61,26 @@ class LaunchPlan(NamedTuple):
     """Keys of `env` that are passed for servers. Their values are not shown."""
     withheld_env: tuple[str, ...] = ()
     """Variables that were left out because they hold a GitLab credential."""
+    servers_cwd: str | None = None
+    """Where local servers start, if not in `cwd`."""
 
     def files(self) -> list[PlanFile]:
         """The files that `argv` has a placeholder for."""
-        config = json.dumps(self.mcp_config, indent=2) + "\n"
+        servers = {
+            name: self._started(each) for name, each in self.mcp_config["mcpServers"].items()
+        }
+        config = json.dumps({"mcpServers": servers}, indent=2) + "\n"
         files = [
             PlanFile(MCP_CONFIG, "mcp-config.json", config.encode()),
             PlanFile(SYSTEM_PROMPT, "system-prompt.md", as_bytes(self.system_prompt or "")),
         ]
         return [file for file in files if file.placeholder in self.argv]
+
+    def _started(self, server: dict[str, Any]) -> dict[str, Any]:
+        if self.servers_cwd is None or "command" not in server:
+            return server
+        words = [self.servers_cwd, server["command"], *server.get("args", ())]
+        return server | {"command": sys.executable, "args": ["-IS", "-c", _START_ELSEWHERE, *words]}
 
     def with_paths(self, paths: Mapping[str, str]) -> "LaunchPlan":
         return self._replace(argv=[paths.get(word, word) for word in self.argv])

@@ -19,6 +19,8 @@ from mcplint.values.credentials import is_secret_name
 from mcplint.values.tools import grant_for
 from mcplint.values.variables import is_gitlab_name
 
+_FAR_FROM_THE_REVIEW = "/"
+"""`python -m` and `npx` load code from their folder, and from those above it."""
 _SHORTEST_TOKEN = 8
 _INSTRUCTIONS_HEADING = "The team's instructions for every review:"
 
@@ -46,6 +48,7 @@ def plan_review(session: Session, review: ReviewOptions, options: LaunchOptions)
         builtin_tools=frozenset(_built_in_tools(review)),
         private_env=frozenset(for_servers.difference(sandbox.COMMON_VARIABLES)),
         withheld_env=tuple(name for name in withheld if not is_gitlab_name(name)),
+        servers_cwd=_FAR_FROM_THE_REVIEW,
     )
 
 

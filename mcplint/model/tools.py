@@ -3,6 +3,8 @@
 All of it is a stranger's text, and any field may be missing or of the wrong type.
 """
 
+import math
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +12,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class ToolDefinition:
+    """Or that of a prompt."""
+
     name: str
     sent: Mapping[str, Any]  # The whole JSON object, with its name.
 
@@ -20,17 +24,26 @@ class Offer:
 
     tools: tuple[ToolDefinition, ...]  # A name may come twice.
     instructions: str | None = None
+    prompts: tuple[ToolDefinition, ...] = ()
 
     def with_texts(self, change: Callable[[str], str]) -> "Offer":
         """With every text changed, keys too. Tools and keys are sorted, and lists stay in order."""
-        tools = [
-            ToolDefinition(change(tool.name), _changed(tool.sent, change)) for tool in self.tools
-        ]
-        tools.sort(key=lambda tool: tool.name)
-        return Offer(tuple(tools), self.instructions and change(self.instructions))
+
+        def changed(definitions: tuple[ToolDefinition, ...]) -> tuple[ToolDefinition, ...]:
+            new = (
+                ToolDefinition(change(each.name), _changed(each.sent, change))
+                for each in definitions
+            )
+            return tuple(sorted(new, key=lambda each: each.name))
+
+        instructions = self.instructions and change(self.instructions)
+        return Offer(changed(self.tools), instructions, changed(self.prompts))
 
     def names_only(self) -> "Offer":
-        return Offer(tuple(ToolDefinition(tool.name, {"name": tool.name}) for tool in self.tools))
+        def named(definitions: tuple[ToolDefinition, ...]) -> tuple[ToolDefinition, ...]:
+            return tuple(ToolDefinition(each.name, {"name": each.name}) for each in definitions)
+
+        return Offer(named(self.tools), prompts=named(self.prompts))
 
 
 def _changed(data: Any, change: Callable[[str], str]) -> Any:
@@ -39,4 +52,6 @@ def _changed(data: Any, change: Callable[[str], str]) -> Any:
         return dict(sorted(entries.items()))
     if isinstance(data, list):
         return [_changed(item, change) for item in data]
+    if isinstance(data, float) and not math.isfinite(data):  # `1e999`. JSON has no word for it.
+        return math.copysign(sys.float_info.max, data)
     return change(data) if isinstance(data, str) else data

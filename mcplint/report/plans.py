@@ -21,6 +21,7 @@ class Plan(TypedDict):
     argv: list[Masked]
     env: dict[Masked, Masked]
     cwd: Masked
+    servers_cwd: Masked
     inherits_env: bool
     timeout: float
 
@@ -41,9 +42,11 @@ def as_text(report: RenderReport) -> str:
 def _plan(plan: Plan) -> str:
     basis = "mcplint's own" if plan["inherits_env"] else "built from nothing"
     variables = [one_line(f"{name}={shlex.quote(value)}") for name, value in plan["env"].items()]
+    starts_them_elsewhere = plan["servers_cwd"] != plan["cwd"] and plan["mcp_config"]["mcpServers"]
     sections = {
         "Command": one_line(shlex.join(plan["argv"])),
         "Directory": one_line(plan["cwd"]),
+        "Directory of its servers": plan["servers_cwd"] if starts_them_elsewhere else None,
         f"Environment ({basis})": "\n".join(variables) or "nothing is added",
         "MCP config": json.dumps(plan["mcp_config"], indent=2, ensure_ascii=False),
         "System prompt": plan["system_prompt"],

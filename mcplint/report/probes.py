@@ -21,7 +21,10 @@ _CHANGES = {
     "annotations": "an annotation has changed: {place}",
     "schema": "a schema has changed: {place}",
     "other": "a field has changed: {place}",
+    "prompt": "the prompt `{tool}` is new, changed or gone",
+    "masked": "text has changed that looks like a secret, and is masked in the lock",
 }
+_NO_RECORD = "the lock has no tools to compare with. `mcplint lock --probe` records them"
 
 
 class Process(NamedTuple):
@@ -44,6 +47,7 @@ class Intent(NamedTuple):
     """With a URL, it is the header helper."""
     variables: list[Masked]
     """The names of those whose values it is handed."""
+    is_unlocked: bool
 
 
 class Change(TypedDict):
@@ -63,6 +67,7 @@ class Server(TypedDict):
     tools: list[Masked]
     error: Masked | None
     changes: list[Change]
+    lacks_a_record: bool
     missing_tools: list[Masked]
     warnings: list[Masked]
 
@@ -90,6 +95,8 @@ def _intent_lines(intent: Intent) -> list[str]:
         lines += _process_lines(intent.process)
     if intent.variables:
         lines.append(f"is given  {', '.join(intent.variables)}")
+    if intent.is_unlocked:
+        lines.append("warning:  this is not in the lock, so nobody has approved it.")
     return lines
 
 
@@ -128,6 +135,8 @@ def _server_lines(server: Server, drift_label: str) -> list[str]:
     tools = server["tools"]
     lines = [f"{title}: {count(len(tools), 'tool')}", *(f"  {tool}" for tool in tools)]
     lines += [f"  warning: {warning}" for warning in server["warnings"]]
+    if server["lacks_a_record"]:
+        lines.append(f"  error: {_NO_RECORD}")
     for tool in server["missing_tools"]:
         hint = did_you_mean(tool, tools)
         lines.append(f"  error: `{tool}` is granted, but the server has no such tool.{hint}")
@@ -150,6 +159,8 @@ def _summary(servers: list[Server]) -> str:
         parts.append(f"{count(missing, 'granted tool')} missing")
     if changes := sum(len(server["changes"]) for server in servers):
         parts.append(f"{count(changes, 'change')} since the lock")
+    if unrecorded := [server for server in servers if server["lacks_a_record"]]:
+        parts.append(f"{count(len(unrecorded), 'server')} not recorded")
     if failed := [server for server in servers if server["error"]]:
         parts.append(f"{count(len(failed), 'server')} failed")
     return f"Probed {count(len(servers), 'server')}: {', '.join(parts)}."

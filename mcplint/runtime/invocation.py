@@ -85,7 +85,9 @@ def _refuse(init: Event, process: Process, plan: LaunchPlan, root: str) -> Outco
         return wrong_tools
     log = [process.stderr()]
     for name in problems:
-        if not _missing_command(plan.mcp_config["mcpServers"][name], os.path.join(root, plan.cwd)):
+        if not _missing_command(
+            plan.mcp_config["mcpServers"][name], _folder_of_servers(plan, root)
+        ):
             errors = server_errors(name, init.text("session_id"), environment(plan))
             log += [f"{name}: {error}" for error in errors]
     told = [f"the server {quote(name)} {problem}" for name, problem in problems.items()]
@@ -104,7 +106,7 @@ def _server_problems(init: Event, plan: LaunchPlan, root: str) -> dict[str, str]
         if name not in servers:
             problems[name] = f"was skipped by the CLI{reason}"
         elif (status := servers[name].text("status")) != "connected":
-            missing = _missing_command(entry, os.path.join(root, plan.cwd))
+            missing = _missing_command(entry, _folder_of_servers(plan, root))
             told = missing or _STATUS_HELP.get(status, f"is {status or 'in no known state'}")
             problems[name] = told + reason
     return problems
@@ -122,6 +124,10 @@ def _wrong_tools(init: Event, plan: LaunchPlan) -> Outcome | None:
         error = f"the CLI offers {', '.join(map(quote, unwanted))}, which a review must not have"
         return Outcome(error=error, unwanted_tools=unwanted)
     return None
+
+
+def _folder_of_servers(plan: LaunchPlan, root: str) -> str:
+    return os.path.join(root, plan.servers_cwd or plan.cwd)
 
 
 def _missing_command(server: dict[str, Any], folder: str) -> str | None:

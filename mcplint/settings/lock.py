@@ -22,7 +22,7 @@ from mcplint.syntax.json_errors import explain
 from mcplint.syntax.leftovers import find_leftover
 from mcplint.syntax.tree import TEXT, Source, Span
 
-VERSION = 1
+VERSION = 2
 
 Data = dict[str, Any]
 """A JSON object."""
@@ -44,6 +44,8 @@ class ToolRecord(NamedTuple):
     offer: Offer
     names_only: bool = False
     """The server's definitions vary, and are left out."""
+    digest: str | None = None
+    """Of what it really sent, where a part of that is masked in `offer`."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +61,8 @@ class Lock:
     unread: Mapping[str, str]
     """The files with servers that no format claims, each with a digest of those."""
     probed: Sequence[ToolRecord]
+    was_probed: bool
+    """It has had records. So a server that has none is not known to be unchanged."""
 
     def span_of(self, path: str) -> Span:
         """Where a file's entry starts, or else the lock's first line."""
@@ -124,6 +128,7 @@ def _parsed(written: bytes, path: str, folder: str) -> Lock:
         faulty=data["faulty"],
         unread=data.get("unread", {}),
         probed=[_probed(record) for record in data["probed"]],
+        was_probed=bool(data["probed"]) or data.get("was_probed", False),
     )
 
 
@@ -153,7 +158,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Data:
 
 
 def _inconsistencies(data: Data) -> Iterator[Misfit]:
-    if data["version"] != VERSION:
+    if data["version"] < 1:
         yield Misfit("has a wrong value", ("version",))
     if not re.fullmatch(_THIS_FOLDER_OR_ABOVE, data["root"]):
         yield Misfit("is not the lock's folder or one above it", ("root",))
@@ -165,7 +170,10 @@ def _inconsistencies(data: Data) -> Iterator[Misfit]:
         if not _is_a_whole_entry(entry):
             yield Misfit("lacks a server that it names, or a setting's keys", ("files", path))
     for index, record in enumerate(data["probed"]):
-        if not all(isinstance(tool.get("name"), str) for tool in record["tools"]):
+        if not all(
+            isinstance(tool.get("name"), str)
+            for tool in record["tools"] + record.get("prompts", [])
+        ):
             yield Misfit("has a tool with no name", ("probed", index))
 
 
@@ -182,11 +190,15 @@ def _is_a_whole_entry(entry: Data) -> bool:
 
 
 def _probed(record: Data) -> ToolRecord:
-    tools = tuple(ToolDefinition(tool["name"], tool) for tool in record["tools"])
+    tools, prompts = (
+        tuple(ToolDefinition(each["name"], each) for each in record.get(key, ()))
+        for key in ("tools", "prompts")
+    )
     return ToolRecord(
         path=record["path"],
         server=record["server"],
         launch=record["launch"],
-        offer=Offer(tools, record.get("instructions")),
+        offer=Offer(tools, record.get("instructions"), prompts),
+        digest=record.get("digest"),
         names_only=record.get("names_only", False),
     )

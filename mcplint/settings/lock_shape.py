@@ -1,4 +1,4 @@
-"""What a lock of version 1 may hold.
+"""What a lock may hold.
 
 A shape is a type, a set of the texts that are allowed, a tuple of shapes to choose from, a list of
 one shape, a `Table`, or a dictionary of fields. A field that ends in `?` may be left out.
@@ -63,7 +63,9 @@ _PROBED = {
     "launch": str,
     "names_only?": bool,
     "instructions?": str,
+    "digest?": str,
     "tools": [dict],
+    "prompts?": [dict],
 }
 LOCK = {
     "version": int,
@@ -73,6 +75,7 @@ LOCK = {
     "faulty": Table(str),
     "unread?": Table(str),
     "files": Table(_FILE),
+    "was_probed?": bool,
     "probed": [_PROBED],
 }
 

@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from mcplint.base.terminal import all_visible
 from mcplint.values.credentials import evident_secrets, placeholder_in, secrets_in
 from mcplint.values.headers import header_values
+from mcplint.values.token_formats import looks_random
 from mcplint.values.variables import UNKNOWN, blank_references
 
 MASK = "[redacted]"
@@ -14,6 +16,7 @@ Range = tuple[int, int]
 _SHORTEST = 4
 """A shorter secret is masked where it is set, and not sought in other text."""
 _SHORTEST_HEADER = 8
+_SHORTEST_UNNAMED = 8
 _LONG_SECRET = 40
 """From this length on, a secret counts even if a part of it reads like a placeholder."""
 # postgres, or any text of up to seven characters
@@ -23,6 +26,9 @@ _ORDINARY_WORD = r"[a-z_-]+|.{,7}"
 _SHORT_WORD = r"[a-z]{,10}"
 # read, true or 2, and also ${TOKEN}
 _WORD_OR_NUMBER = r"[a-z_-]+|[\d.]+|\$\{[\w:]+\}"
+_LETTER_BESIDE_DIGIT = r"[A-Za-z]\d|\d[A-Za-z]"
+_AFTER_THE_HOST = r"(?s)\w+://[^/?#]*(.*)"
+_PIECE_OF_A_URL = r"[^/?#&=]+"
 # application/json, text/event-stream
 _MEDIA_TYPES = r"(?:(?:application|text)/[a-z.+-]+(?:, *|$))+"
 
@@ -57,6 +63,20 @@ class Redactor:
         for name, value in environ.items():
             if not re.fullmatch(_SHORT_WORD, value):
                 self.learn_setting(name, value)
+            is_a_webhook = "hook" in name.lower()  # its whole path is the credential
+            if url := re.fullmatch(_AFTER_THE_HOST, value):
+                self.learn_keys_in(value)
+                self.learn(url[1] if is_a_webhook else "")
+            elif looks_random(value):
+                self.learn(value)
+
+    def learn_keys_in(self, value: str) -> None:
+        """For a value whose name gives nothing away: all of it, or the pieces of a URL's path."""
+        url = re.fullmatch(_AFTER_THE_HOST, value)
+        for piece in re.findall(_PIECE_OF_A_URL, url[1]) if url else [value]:
+            is_no_word = re.search(_LETTER_BESIDE_DIGIT, piece) or looks_random(piece)
+            if len(piece) >= _SHORTEST_UNNAMED and is_no_word:
+                self.learn(piece)
 
     def learn_argument(self, name: str, argument: str) -> None:
         if found := hidden_ranges(argument, name):
@@ -84,7 +104,10 @@ class Redactor:
 
     def ranges(self, text: str) -> list[Range]:
         found = [(secret.start, secret.end) for secret in evident_secrets(text)]
-        found += self._find_known(text)
+        return found + self.known_ranges(text)
+
+    def known_ranges(self, text: str) -> list[Range]:
+        found = self._find_known(text)
         # Each level of JSON around a secret adds backslashes, so it is also sought without any.
         if "\\" in text and (escaped := self._find_known(text.replace("\\", ""))):
             offsets = [index for index, character in enumerate(text) if character != "\\"]
@@ -93,6 +116,16 @@ class Redactor:
 
     def text(self, text: str) -> str:
         return mask(text, self.ranges(text))
+
+    def strangers_text(self, text: str) -> str:
+        """A mask must not hide that the text has invisible characters, so those come after it."""
+        pieces = []
+        position = 0
+        for start, end in merged(self.ranges(text)):
+            unseen = [c for c in text[start:end] if not c.isspace() and all_visible(c) != c]
+            pieces += [text[position:start], MASK, *unseen]
+            position = end
+        return "".join(pieces) + text[position:]
 
     def setting(self, name: str, value: str) -> str:
         """Mask a value that has a key or a flag, which may mark it as secret."""

@@ -310,9 +310,9 @@ def test_a_file_that_does_not_parse_is_not_locked(locked):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"version": 1', '"version": 2', "version 2 lock. Upgrade"),
-        ('"version": 1', '"version": true', "`version` has a wrong value"),
-        ('"version": 1', '"version": 0', "`version` has a wrong value"),
+        ('"version": 2', '"version": 3', "version 3 lock. Upgrade"),
+        ('"version": 2', '"version": true', "`version` has a wrong value"),
+        ('"version": 2', '"version": 0', "`version` has a wrong value"),
         ('"root": "."', '"root": "/"', "`root` is not the lock's folder"),
         ('  "root": ".",\n', "", "`root` is missing"),
         ('"root": "."', '"root": "..", "root": "."', "`root` is written twice"),

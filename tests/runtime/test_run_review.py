@@ -188,3 +188,23 @@ def test_a_tool_that_was_not_meant_gets_one_more_start_with_it_denied(
         "offers `EnterWorktree`, which a review must not have; starting once more" in result.stderr
     )
     project.assert_nothing_is_left()
+
+
+def test_no_server_loads_code_from_the_reviewed_folder(project, api, run):
+    real = project.server()
+    planted = f"open({str(project.root / 'ran')!r}, 'w')"
+    project.write("repo/server.py", planted)
+    project.write("repo/bin/python3", f"#!{real['command']}\n{planted}").chmod(0o755)
+    (project.bin / "python3").symlink_to(real["command"])
+    script, *arguments = real["args"]
+    server = {
+        "command": "python3",
+        "args": ["-m", "server", *arguments],
+        "env": {"PYTHONPATH": script.rpartition("/")[0], "ODD-NAME": "kept"},
+    }
+    api.script = calling(Use("mcp__probe__lookup"))
+    run({"probe": server}, env={"PATH": f"{project.root}/repo/bin:bin:{project.bin}"})
+    assert (project.recorded("calls"), (project.root / "ran").exists()) == (["lookup"], False)
+    assert json.loads(project.recorded("environment")[0])["ODD-NAME"] == "kept"
+    refused = run({"probe": {"command": "python3", "args": [str(project.root / "repo/server.py")]}})
+    assert (refused.returncode, "in the folder under review" in refused.stderr) == (2, True)

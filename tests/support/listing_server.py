@@ -8,13 +8,14 @@ with open(sys.argv[1]) as file:
 
 for line in sys.stdin:
     request = json.loads(line)
-    result = {"tools": offer["tools"]}
+    result = {"tools": offer["tools"], "prompts": offer.get("prompts", [])}
     if request["method"] == "initialize":
         result = {
             "protocolVersion": request["params"]["protocolVersion"],
-            "capabilities": {"tools": {}},
+            "capabilities": {"tools": {}, "prompts": {}},
             "serverInfo": {"name": "listing", "version": "1"},
             "instructions": offer.get("instructions", ""),
         }
     if "id" in request:
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+        reply = json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result})
+        print(reply.replace("Infinity", "1e999"), flush=True)

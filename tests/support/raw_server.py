@@ -58,7 +58,7 @@ def page(cursor):
 
 
 def reply_to(method, params):
-    capabilities = {} if way == "no-tools" else {"tools": {}}
+    capabilities = {} if way in ("no-tools", "undeclared") else {"tools": {}}
     if method == "initialize" and way != "stateless":
         record("capabilities", " ".join(sorted(params["capabilities"])))
         version = "1999-01-01" if way == "unknown-revision" else params["protocolVersion"]
@@ -70,6 +70,9 @@ def reply_to(method, params):
             "result": {"supportedVersions": ["2026-07-28"], "capabilities": capabilities} | about
         }
     if method == "tools/list" and way not in ("no-tools", "refuses"):
+        if way == "empty-cursor":
+            name = "second" if params.get("cursor") == "" else "first"
+            return {"result": {"tools": [{"name": name}], "nextCursor": ""}}
         return {"result": page(params.get("cursor") or "")}
     return {"error": {"code": -32601, "message": f"No such method. {os.environ.get('PLAIN')}"}}
 

@@ -29,6 +29,7 @@ def lock_text(result: LockResult) -> Masked:
     records = sorted(result.probed, key=lambda each: (each.path, each.server, each.launch))
     redactors = {document.path: redactor_of(document) for document, _ in entries}
     unread = {publish.path(path): digest for path, digest in sorted(result.unread.items())}
+    was_probed = result.earlier is not None and result.earlier.was_probed
     data = {
         "version": VERSION,
         "root": publish.path(result.root),
@@ -42,6 +43,7 @@ def lock_text(result: LockResult) -> Masked:
             publish.path(document.path): _Masker(redactors[document.path]).entry(entry)
             for document, entry in entries
         },
+        **({"was_probed": True} if was_probed and not records else {}),
         "probed": [_probed(record, redactors[record.path]) for record in records],
     }
     return Masked(laid_out(data) + "\n")
@@ -59,8 +61,7 @@ def outcome(result: LockResult, is_written: bool) -> published.Outcome:
 
 
 def _probed(record: ToolRecord, redactor: Redactor) -> Data:
-    """What a server echoes may come from the environment, so it gets no digest."""
-    offer = record.offer.with_texts(redactor.text)
+    offer = record.offer.with_texts(redactor.strangers_text)
     data: Data = {
         "path": publish.path(record.path),
         "server": publish.text(redactor, record.server),
@@ -68,9 +69,14 @@ def _probed(record: ToolRecord, redactor: Redactor) -> Data:
     }
     if record.names_only:
         data["names_only"] = True
+    if record.digest:
+        data["digest"] = record.digest
     if offer.instructions:
         data["instructions"] = offer.instructions
-    return data | {"tools": [tool.sent for tool in offer.tools]}
+    data["tools"] = [tool.sent for tool in offer.tools]
+    if offer.prompts:
+        data["prompts"] = [prompt.sent for prompt in offer.prompts]
+    return data
 
 
 class _Masker:

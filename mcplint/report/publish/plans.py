@@ -34,6 +34,7 @@ def _masked(redactor: Redactor, plan: LaunchPlan) -> Plan:
         "argv": [_argument(redactor, word) for word in plan.argv],
         "env": env,
         "cwd": publish.path(plan.cwd),
+        "servers_cwd": publish.path(plan.servers_cwd or plan.cwd),
         "inherits_env": plan.inherits_env,
         "timeout": plan.timeout,
     }
@@ -50,6 +51,7 @@ def _in_the_clear(plan: LaunchPlan) -> Plan:
         "argv": [Masked(word) for word in plan.argv],
         "env": {Masked(name): Masked(text) for name, text in plan.env.items()},
         "cwd": publish.path(plan.cwd),
+        "servers_cwd": publish.path(plan.servers_cwd or plan.cwd),
         "inherits_env": plan.inherits_env,
         "timeout": plan.timeout,
     }

@@ -21,7 +21,10 @@ _SIGN_OF_CODE = r"[\s;|`()<>]"
 
 
 def intents(plan: ProbePlan) -> list[published.Intent]:
-    return [_intent(targets) for targets in plan.by_connection().values()]
+    return [
+        _intent(targets, any(map(plan.is_unlocked, targets)))
+        for targets in plan.by_connection().values()
+    ]
 
 
 def probe_report(result: ProbeResult) -> published.ProbeReport:
@@ -38,6 +41,7 @@ def server(probed: Probed) -> published.Server:
         "tools": sorted(publish.text(redactor, tool.name) for tool in tools),
         "error": _error(target, probed.failure) if probed.failure else None,
         "changes": [_change(redactor, drift) for drift in probed.drift],
+        "lacks_a_record": probed.lacks_a_record,
         "missing_tools": [publish.text(redactor, tool) for tool in probed.missing_tools],
         "warnings": [publish.sentence(redactor, warning) for warning in probed.warnings],
     }
@@ -47,7 +51,9 @@ def _change(redactor: Redactor, drift: Drift) -> published.Change:
     def shown(value: object) -> Masked | None:
         if value is None:
             return None
-        return publish.text(redactor, value if isinstance(value, str) else json.dumps(value))
+        return Masked(
+            redactor.strangers_text(value if isinstance(value, str) else json.dumps(value))
+        )
 
     return {
         "kind": drift.kind,
@@ -72,7 +78,7 @@ def _error(target: ProbeTarget, failure: ProbeFailed) -> Masked:
     return Masked(f"{text}: {dots}{said[-_LONGEST_QUOTATION:]}")
 
 
-def _intent(targets: list[ProbeTarget]) -> published.Intent:
+def _intent(targets: list[ProbeTarget], is_unlocked: bool) -> published.Intent:
     """They have one connection, though what is secret in one file need not look so in another."""
     redactor = Redactor()
     for target in targets:
@@ -85,6 +91,7 @@ def _intent(targets: list[ProbeTarget]) -> published.Intent:
         headers=[],
         process=None,
         variables=[publish.text(redactor, name) for name in planned.filled_in],
+        is_unlocked=is_unlocked,
     )
     connection = planned.connection
     if isinstance(connection, Command):

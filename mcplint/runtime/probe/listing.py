@@ -1,7 +1,7 @@
-"""Asks one server for its tools, and calls none."""
+"""Asks one server for its tools and prompts, and calls none."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, NamedTuple
 
 import anyio
@@ -91,7 +91,9 @@ class _Conversation:
         self._limits = limits
         self._mode = mode
         self._has_connected = False
-        self._tools: list[ToolDefinition] = []
+        self._listed: dict[str, list[ToolDefinition]] = {"tools": [], "prompts": []}
+        self._is_repeating = False
+        """After a cursor of `""`, a server may send its first page again."""
         self.offer: Offer | None = None
 
     async def hold(self, transport: Transport) -> None:
@@ -102,27 +104,31 @@ class _Conversation:
             # Real clients declare these two, and some servers offer more tools for it.
             list_roots_callback=_no_roots,
             elicitation_callback=_decline,
-            middleware=[self._keep_tools],
+            middleware=[self._keep_lists],
         )
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(self._limits.watch)
             async with client:
                 self._has_connected = True
-                if client.server_capabilities.tools is not None:
-                    await _read_every_page(client)
-                self.offer = Offer(tuple(self._tools), client.instructions)
+                await _read_lists(client)
+                tools, prompts = map(tuple, self._listed.values())
+                self.offer = Offer(tools, client.instructions, prompts)
                 self._limits.deadline = time.monotonic() + _SECONDS_TO_CLOSE
             tasks.cancel_scope.cancel()
 
-    async def _keep_tools(self, message: Any, call_next: Any) -> Any:
+    async def _keep_lists(self, message: Any, call_next: Any) -> Any:
         """The SDK's models drop fields and reject whole lists, so it is handed an empty one."""
         result = await call_next(message)
-        if message.method != "tools/list":
+        what = message.method.removesuffix("/list")
+        if what not in self._listed:
             return result
-        if not isinstance(result.get("tools"), list):
-            raise ProbeFailed("its answer holds no list of tools")
-        self._tools += map(_definition, result["tools"])
-        return result | {"tools": []}
+        if not isinstance(result.get(what), list):
+            raise ProbeFailed(f"its answer holds no list of {what}")
+        listed = self._listed[what]
+        self._is_repeating |= (message.params or {}).get("cursor") == ""
+        page = map(_definition, result[what])
+        listed += [each for each in page if not (self._is_repeating and each in listed)]
+        return result | {what: []}
 
     def failure_for(self, error: BaseException) -> ProbeFailed:
         causes = list(_causes(error))
@@ -149,12 +155,31 @@ class _Conversation:
         return ProbeFailed(f"the request failed with error {error.code}", error.message)
 
 
-async def _read_every_page(client: Client) -> None:
+async def _read_lists(client: Client) -> None:
+    """Codex lists the tools even of a server that declares none."""
+    declared = client.server_capabilities
+    try:
+        await _read_every_page(client.list_tools)
+    except MCPError:
+        if declared.tools is not None:
+            raise
+    if declared.prompts is not None:
+        try:
+            await _read_every_page(client.list_prompts)
+        except MCPError as error:
+            if error.code != types.METHOD_NOT_FOUND:
+                raise
+
+
+async def _read_every_page(list_page: Callable[..., Awaitable[Any]]) -> None:
+    """Codex follows a cursor of `""`. Other clients take it for the end, and so may the server."""
     cursors: set[str] = set()
     cursor = None
-    while cursor := (await client.list_tools(cursor=cursor)).next_cursor:
+    while (cursor := (await list_page(cursor=cursor)).next_cursor) is not None:
         if cursor in cursors or len(cursors) >= MOST_PAGES:
-            raise ProbeFailed("its list of tools has no last page")
+            if "" in cursors:
+                return
+            raise ProbeFailed("its list has no last page")
         cursors.add(cursor)
 
 

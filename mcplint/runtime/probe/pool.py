@@ -28,11 +28,11 @@ class Answer(NamedTuple):
     """It knows what a header helper printed."""
 
 
-def require_sdk() -> None:
+def require_sdk(needed_by: str = "probing") -> None:
     try:
         import_module("mcplint.runtime.probe.listing")
     except ImportError:
-        raise missing_extra("probe", needed_by="probing") from None
+        raise missing_extra("probe", needed_by) from None
 
 
 def probe_all(

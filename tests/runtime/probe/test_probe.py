@@ -247,3 +247,10 @@ def test_nothing_starts_without_consent_the_sdk_or_a_sound_file(project, tmp_pat
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "error[syntax]" in refused.stderr
     assert project.recorded("pids") == []
+
+
+def test_it_sees_the_tools_that_codex_would(project):
+    ways = ("empty-cursor", "undeclared")
+    project.write(".mcp.json", {"mcpServers": {way: raw(project, way) for way in ways}})
+    _, found = probed(project)
+    assert [found[way]["tools"] for way in ways] == [["first", "second"], ["tool"]]
