@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 # In a clone, rules/ lies beside this package. A wheel has it inside.
 if not os.path.isdir(os.path.join(__path__[0], "rules")):
