@@ -15,8 +15,8 @@ from mcplint.app.reading import Reading
 from mcplint.app.subject import SubjectRequest
 from mcplint.base.errors import CannotProceed, allow_deep_files, describe
 from mcplint.base.words import either, quote
+from mcplint.clients.table import FORMATS
 from mcplint.files.disk import Disk
-from mcplint.formats.table import FORMATS
 from mcplint.launch import LaunchOptions
 from mcplint.model.faults import SEVERITIES, Severity
 from mcplint.report import changes, publish

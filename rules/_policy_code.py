@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from mcplint.analysis.confinement import confinement_of
 from mcplint.analysis.sources import code_variables, command_lines, registries
 from mcplint.base.words import quote
+from mcplint.config.settings import Policy
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
-from mcplint.settings.config import Policy
 from mcplint.values.arguments import Word, is_computed, names, program_name
 from mcplint.values.commands import CommandLine
 from mcplint.values.packages import Package

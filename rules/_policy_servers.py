@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from mcplint.analysis.reach import addresses, variables_passed
 from mcplint.analysis.sources import command_lines
 from mcplint.base.words import quote
+from mcplint.config.settings import Policy
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
-from mcplint.settings.config import Policy
 from mcplint.values.arguments import Word
 from mcplint.values.hosts import parse_host
 from mcplint.values.variables import UNKNOWN, variables_in

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from mcplint.analysis.unasked import limit_of, rules_that_grant, unasked_built_ins
 from mcplint.base.words import quote
+from mcplint.config.settings import Policy
 from mcplint.model.faults import Fault
 from mcplint.model.jobs import Hidden, InCi
 from mcplint.model.session import Session
-from mcplint.settings.config import Policy
 
 from ._allow_lists import allow_list
 

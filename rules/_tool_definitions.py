@@ -9,13 +9,13 @@ import jsonschema_rs
 
 from mcplint.base.terminal import all_visible
 from mcplint.base.words import quote
+from mcplint.config.lock import ToolRecord
+from mcplint.config.lock_digests import values_in
 from mcplint.grants.offers import is_claude
 from mcplint.model.client import Client
 from mcplint.model.faults import Severity
 from mcplint.model.server import Server
 from mcplint.model.tools import ToolDefinition
-from mcplint.settings.lock import ToolRecord
-from mcplint.settings.lock_digests import values_in
 from mcplint.values.masking import MASK
 from mcplint.values.tools import MAX_TOOL_NAME, as_tool_prefix
 

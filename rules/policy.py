@@ -24,11 +24,11 @@ allowed-hosts = ["*.example.com"]
 
 from collections.abc import Iterator
 
+from mcplint.config.settings import Policy
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
 from mcplint.model.session import Session
-from mcplint.settings.config import Policy
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:

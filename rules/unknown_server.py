@@ -42,7 +42,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from mcplint.base.paths import name_of
 from mcplint.base.words import closest, fold, quote
-from mcplint.formats.claude_cli import PLAIN_NAME
+from mcplint.clients.claude_cli import PLAIN_NAME
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.client import Plugin
 from mcplint.model.faults import Fault, Related, Severity

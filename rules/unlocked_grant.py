@@ -38,8 +38,8 @@ _HELP_IF_NOT_FOUND = (
 def check_together(documents: Sequence[Document], context: Context) -> Iterator[Fault]:
     if context.lock is None:
         return
-    from mcplint.formats.recognition import is_candidate
     from mcplint.grants.locked import changes_since
+    from mcplint.loading.recognition import is_candidate
 
     entries = list(changes_since(context.lock, context.files))
     # A job that loads `.mcp.json` has that file's changes too, and one finding says it for both.

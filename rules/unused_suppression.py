@@ -23,9 +23,9 @@ review:
 from collections.abc import Iterator
 
 from mcplint.base.words import closest, quote
+from mcplint.config.suppressions import Suppression
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
-from mcplint.settings.suppressions import Suppression
 
 
 def check_suppression(unused: Suppression, context: Context) -> Iterator[Fault]:

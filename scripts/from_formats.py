@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from mcplint.base.endings import as_regex
+from mcplint.clients.table import FORMATS
 from mcplint.formats.format import Format
-from mcplint.formats.table import FORMATS
 from mcplint.model.client import Client
 from mcplint.values.variables import EDITOR_NAMES
 

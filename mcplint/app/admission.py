@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mcplint.app.rules import all_rules
+from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
 from mcplint.lint.engine import Selection, lint
 from mcplint.lint.rule import Context
@@ -12,11 +13,10 @@ from mcplint.model.faults import Severity
 from mcplint.model.findings import Finding, at_or_above
 from mcplint.model.session import Session, servers_of
 from mcplint.model.steps import Pipeline
-from mcplint.settings.config import Config
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:
-    from mcplint.settings.lock import HeldLock
+    from mcplint.config.lock import HeldLock
 
 
 def findings_before_launch(

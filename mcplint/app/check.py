@@ -7,21 +7,21 @@ from mcplint.app.locks import lock_for
 from mcplint.app.reading import Reading
 from mcplint.app.rules import all_rules
 from mcplint.app.scope import find_scope
+from mcplint.config.settings import CHECK_THRESHOLD, Config, require_rules
+from mcplint.config.unread_configs import beside_checked_files
 from mcplint.files.system import FileSystem
-from mcplint.formats import unread_servers
-from mcplint.formats.loading import load
 from mcplint.formats.workspace import Workspace
 from mcplint.lint.engine import Selection, lint
 from mcplint.lint.rule import Context
+from mcplint.loading import unread_servers
+from mcplint.loading.documents import load
 from mcplint.model.document import Document
 from mcplint.model.faults import Severity
 from mcplint.model.findings import Finding, at_or_above
-from mcplint.settings.config import CHECK_THRESHOLD, Config, require_rules
-from mcplint.settings.unread_configs import beside_checked_files
 
 if TYPE_CHECKING:  # only a check with a baseline or a lock pays for these imports
-    from mcplint.settings.baseline import BaselineEntry
-    from mcplint.settings.lock import HeldLock
+    from mcplint.config.baseline import BaselineEntry
+    from mcplint.config.lock import HeldLock
 
 
 class CheckRequest(NamedTuple):
@@ -114,7 +114,7 @@ class Checker:
         configured = config.baseline and files.relative(config.baseline)
         baseline = request.baseline or configured
         if baseline and request.uses_a_baseline:
-            from mcplint.settings.baseline import read_baseline
+            from mcplint.config.baseline import read_baseline
 
             self._baseline = read_baseline(files, baseline)
 
@@ -172,8 +172,8 @@ class Checker:
 
 
 def _less_baseline(result: CheckResult, baseline: list["BaselineEntry"]) -> CheckResult:
-    from mcplint.settings.baseline import are_waived
-    from mcplint.settings.fingerprints import fingerprints
+    from mcplint.config.baseline import are_waived
+    from mcplint.config.fingerprints import fingerprints
 
     findings, files = result.findings, result.files
     rows = zip(

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from mcplint.app.includes import Includes
 from mcplint.base.errors import CannotProceed
+from mcplint.config.settings import Config
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
 from mcplint.files.walking import walk
-from mcplint.formats.loading import STDIN, Target
-from mcplint.formats.recognition import NAME_ENDINGS, claims_through, is_candidate, patterns_in
-from mcplint.formats.unread_servers import SYNTAXES, may_define_servers
-from mcplint.settings.config import Config
+from mcplint.loading.documents import STDIN, Target
+from mcplint.loading.recognition import NAME_ENDINGS, claims_through, is_candidate, patterns_in
+from mcplint.loading.unread_servers import SYNTAXES, may_define_servers
 
 _ENDINGS = tuple({ending.rpartition(".")[2].lower() for ending in (*NAME_ENDINGS, *SYNTAXES)})
 

@@ -10,16 +10,16 @@ from mcplint.app.grants import GrantsResult, recorded_offers
 from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import name_of, with_parents
+from mcplint.config.expect import BadSetting
+from mcplint.config.lock_place import LOCK_NAME
+from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
 from mcplint.files.unsaved import Unsaved
-from mcplint.formats.loading import Target, load
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.effective import SessionGrant, effective_grants
+from mcplint.loading.documents import Target, load
 from mcplint.model.document import Document
 from mcplint.model.server import Server
-from mcplint.settings.config import Config
-from mcplint.settings.expect import BadSetting
-from mcplint.settings.lock_place import LOCK_NAME
 
 Buffers = Mapping[str, str]
 """The text of each open file, by its absolute path."""

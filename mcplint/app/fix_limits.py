@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from mcplint.base.paths import join
+from mcplint.clients.table import FORMATS
+from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
 from mcplint.files.unsaved import Unsaved
 from mcplint.formats.format import Inputs
-from mcplint.formats.loading import STDIN, Target, load
-from mcplint.formats.recognition import format_at
-from mcplint.formats.table import FORMATS
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import Change
 from mcplint.grants.compare import compare
 from mcplint.grants.effective import effective_grants
+from mcplint.loading.documents import STDIN, Target, load
+from mcplint.loading.recognition import format_at
 from mcplint.model.document import Document
 from mcplint.model.server import Server
-from mcplint.settings.config import Config
 from mcplint.syntax.tree import Source, Span
 
 _MARKS_AS_OFF = {"disabled": "true", "disable": "true", "enabled": "false", "enable": "false"}

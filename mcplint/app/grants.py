@@ -7,11 +7,11 @@ from mcplint.app.locks import lock_for
 from mcplint.app.reading import Reading, reading_errors
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import did_you_mean, quote
-from mcplint.formats import unread_servers
-from mcplint.formats.loading import load
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.effective import SessionGrant, effective_grants
 from mcplint.grants.offers import probed_servers
+from mcplint.loading import unread_servers
+from mcplint.loading.documents import load
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.server import Server

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from mcplint.app.discovery import candidates
 from mcplint.app.reading import reading_errors
+from mcplint.clients.ci import CI_KINDS
+from mcplint.clients.table import FORMATS
+from mcplint.config.lock import HeldLock, Lock
+from mcplint.config.settings import Config
 from mcplint.files.rerooted import rooted_at
 from mcplint.files.system import FileSystem
 from mcplint.files.unsaved import Unsaved
 from mcplint.files.walking import ignored_by_git
-from mcplint.formats import recognition, unread_servers
-from mcplint.formats.ci import CI_KINDS
-from mcplint.formats.loading import STDIN, Target, load
-from mcplint.formats.table import FORMATS
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.effective import used_by_others
+from mcplint.loading import recognition, unread_servers
+from mcplint.loading.documents import STDIN, Target, load
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
-from mcplint.settings.config import Config
-from mcplint.settings.lock import HeldLock, Lock
 
 
 class Asked(NamedTuple):

@@ -1,8 +1,8 @@
 """Gives a file the kind that `[[include]]` names for it."""
 
 from mcplint.base.globs import config_globs
-from mcplint.formats.loading import Target
-from mcplint.settings.config import Config, Include
+from mcplint.config.settings import Config, Include
+from mcplint.loading.documents import Target
 
 
 class Includes:

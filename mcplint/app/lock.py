@@ -10,26 +10,26 @@ from mcplint.app.holding import Asked, errors_of, hold
 from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
+from mcplint.clients.table import FORMATS
+from mcplint.config.lock import Data, Lock, ToolRecord, read_lock
+from mcplint.config.lock_digests import digest_of_file, digest_of_unread
+from mcplint.config.lock_place import place_for_lock
+from mcplint.config.settings import Config
 from mcplint.files.rerooted import rooted_at
 from mcplint.files.system import MAX_READ, FileSystem
 from mcplint.files.walking import ignored_by_git
 from mcplint.files.writing import write_output
-from mcplint.formats import unread_servers
-from mcplint.formats.loading import Target, load
-from mcplint.formats.table import FORMATS
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import EFFECTS, FileChange
 from mcplint.grants.effective import is_shown_by_its_users, used_by_others
 from mcplint.grants.locked import changes_since
 from mcplint.grants.offers import Records
 from mcplint.grants.recording import entry_of
+from mcplint.loading import unread_servers
+from mcplint.loading.documents import Target, load
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.server import Server
-from mcplint.settings.config import Config
-from mcplint.settings.lock import Data, Lock, ToolRecord, read_lock
-from mcplint.settings.lock_digests import digest_of_file, digest_of_unread
-from mcplint.settings.lock_place import place_for_lock
 from mcplint.values.credentials import secrets_in
 
 _UNPARSED = ("syntax", "input-limit", "duplicate-key")

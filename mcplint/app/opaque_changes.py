@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence, Set
 from mcplint import syntax
 from mcplint.app.discovery import is_in_any, is_left_in
 from mcplint.app.sides import read_if_present
+from mcplint.config.settings import Config
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
 from mcplint.files.trees import Trees
 from mcplint.grants.changes import Change, FileChange
-from mcplint.settings.config import Config
 
 PATTERNS = {
     ".codex": ("agents/*.toml", "hooks.json", "rules/*.rules"),

@@ -8,18 +8,18 @@ from mcplint.app.rules import all_rules
 from mcplint.app.sides import read_if_present
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of, join, name_of, with_parents
+from mcplint.config.baseline import BaselineEntry, read_baseline
+from mcplint.config.config_file import find_config
+from mcplint.config.lock import Lock, read_lock
+from mcplint.config.lock_place import LOCK_NAME
+from mcplint.config.settings import Config
+from mcplint.config.unread_configs import FILE_NAMES
 from mcplint.files.system import FileSystem
 from mcplint.files.trees import Trees
-from mcplint.formats.recognition import format_at
 from mcplint.grants.changes import Change, FileChange
 from mcplint.grants.lock_changes import record_changes
 from mcplint.grants.waivers import baseline_growth, configuration_changes
-from mcplint.settings.baseline import BaselineEntry, read_baseline
-from mcplint.settings.config import Config
-from mcplint.settings.config_file import find_config
-from mcplint.settings.lock import Lock, read_lock
-from mcplint.settings.lock_place import LOCK_NAME
-from mcplint.settings.unread_configs import FILE_NAMES
+from mcplint.loading.recognition import format_at
 
 
 class _Configs(NamedTuple):

@@ -15,19 +15,19 @@ from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
 from mcplint.base.words import did_you_mean, quote
-from mcplint.formats.loading import load
+from mcplint.config.lock import Lock
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import FileChange
 from mcplint.grants.drift import Drift
 from mcplint.grants.locked import changes_since
 from mcplint.grants.offers import GRANTING, dead_rules
+from mcplint.loading.documents import load
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.tools import Offer
 from mcplint.runtime.cancel import Cancel
 from mcplint.runtime.probe.connection import Connection, ProbeFailed
 from mcplint.runtime.probe.pool import Answer, probe_all
-from mcplint.settings.lock import Lock
 
 DEFAULT_TIMEOUT = 30
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from mcplint.app.discovery import find_targets, taken_by_a_walk
 from mcplint.app.rules import all_rules
+from mcplint.config.config_file import find_config
+from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
-from mcplint.formats.loading import Target
 from mcplint.lint import engine
 from mcplint.lint.rule import Context
+from mcplint.loading.documents import Target
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
-from mcplint.settings.config import Config
-from mcplint.settings.config_file import find_config
 
 
 class Reading(NamedTuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mcplint.app.admission import findings_before_launch, worth_showing
 from mcplint.app.subject import Subject
-from mcplint.formats.codegenesis import PIPELINE
-from mcplint.formats.loading import read_as
+from mcplint.clients.codegenesis import PIPELINE
+from mcplint.loading.documents import read_as
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding, at_or_above
 from mcplint.model.steps import Pipeline

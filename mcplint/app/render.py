@@ -18,7 +18,7 @@ from mcplint.launch import LaunchOptions, LaunchPlan, launch_plan
 from mcplint.syntax.tree import TEXT
 
 if TYPE_CHECKING:
-    from mcplint.settings.lock import HeldLock, Lock
+    from mcplint.config.lock import HeldLock, Lock
 
 _LONGEST_NAME = 40
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mcplint.app.reading import Reading
-from mcplint.formats.loading import Target
-from mcplint.settings.config import ABOUT_UNREAD_FILES, Config
+from mcplint.config.settings import ABOUT_UNREAD_FILES, Config
+from mcplint.loading.documents import Target
 
 if TYPE_CHECKING:  # only the hook pays for importing git
     from mcplint.app.commits import PendingCommit

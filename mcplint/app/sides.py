@@ -6,17 +6,17 @@ from typing import NamedTuple
 from mcplint.app.discovery import as_included, candidates, claimed, is_in_any, named_target
 from mcplint.app.reading import reading_errors
 from mcplint.app.unchanged import Unchanged
+from mcplint.clients.ci import CI_KINDS
+from mcplint.clients.table import FORMATS
+from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
 from mcplint.files.trees import Trees
-from mcplint.formats import recognition
-from mcplint.formats.ci import CI_KINDS
 from mcplint.formats.format import Inputs
-from mcplint.formats.loading import LoadTarget, Target, load, without_parts
-from mcplint.formats.table import FORMATS
 from mcplint.formats.workspace import Workspace
+from mcplint.loading import recognition
+from mcplint.loading.documents import LoadTarget, Target, load, without_parts
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
-from mcplint.settings.config import Config
 
 _UNPARSED = ("syntax", "input-limit", "duplicate-key")
 

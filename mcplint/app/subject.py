@@ -9,15 +9,15 @@ from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
 from mcplint.base.words import did_you_mean, quote
-from mcplint.formats.loading import load_one
-from mcplint.formats.reviewer import read_for_project
+from mcplint.clients.reviewer import read_for_project
+from mcplint.config.settings import LAUNCH_THRESHOLD, Config
 from mcplint.formats.workspace import Workspace
+from mcplint.loading.documents import load_one
 from mcplint.model.document import Document
 from mcplint.model.faults import Severity
 from mcplint.model.findings import Finding
 from mcplint.model.session import Session
 from mcplint.model.steps import Call, Pipeline, Prompt
-from mcplint.settings.config import LAUNCH_THRESHOLD, Config
 
 
 class SubjectRequest(NamedTuple):

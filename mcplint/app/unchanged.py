@@ -9,10 +9,10 @@ from typing import NamedTuple
 from mcplint.files.trees import Trees
 from mcplint.files.watched import Watched
 from mcplint.formats.format import Inputs
-from mcplint.formats.loading import Target, load_target
 from mcplint.formats.schemas import Schema
 from mcplint.formats.validation import Verdict
 from mcplint.formats.workspace import Workspace
+from mcplint.loading.documents import Target, load_target
 from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.syntax.tree import Source

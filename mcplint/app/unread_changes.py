@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from mcplint.app.discovery import is_in_any, is_left_in
+from mcplint.config.settings import Config
 from mcplint.files.system import MAX_READ
 from mcplint.files.trees import Trees
-from mcplint.formats import unread_servers
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import Change, FileChange
+from mcplint.loading import unread_servers
 from mcplint.model.document import Document
-from mcplint.settings.config import Config
 
 
 def unread_changes(

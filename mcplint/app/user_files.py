@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from mcplint.clients.table import FORMATS
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
-from mcplint.formats.loading import Target
-from mcplint.formats.table import FORMATS
+from mcplint.loading.documents import Target
 
 SYSTEM_ROOT = "/"
 _CONFIG_FOLDER = "~/.config/"

@@ -12,7 +12,7 @@ from mcplint.base.terminal import wants_colour
 from mcplint.base.words import count
 from mcplint.cli import options
 from mcplint.cli.output import note, summary
-from mcplint.formats.loading import STDIN
+from mcplint.loading.documents import STDIN
 from mcplint.model.faults import Severity
 from mcplint.report.findings import OUTPUTS, text
 from mcplint.report.publish.findings import check_report

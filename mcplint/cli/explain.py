@@ -4,7 +4,7 @@ import click
 
 from mcplint.app.rules import all_rules
 from mcplint.cli import options
-from mcplint.settings.config import require_rules
+from mcplint.config.settings import require_rules
 
 
 @click.command("explain")

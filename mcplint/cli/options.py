@@ -12,10 +12,10 @@ from mcplint.app.reading import Reading
 from mcplint.app.rules import all_rules
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import quote
+from mcplint.clients.table import FORMATS
 from mcplint.files.disk import Disk
 from mcplint.files.system import MAX_READ, FileSystem
-from mcplint.formats.loading import STDIN
-from mcplint.formats.table import FORMATS
+from mcplint.loading.documents import STDIN
 from mcplint.model.faults import SEVERITIES, Severity
 from mcplint.syntax.tree import Mapping, Scalar
 

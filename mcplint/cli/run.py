@@ -16,7 +16,7 @@ from mcplint.cli import options, output
 from mcplint.cli.console import Console, has_a_terminal
 from mcplint.cli.launching import SharedOptions, render_or_stop
 from mcplint.cli.outlet import Outlet
-from mcplint.formats.loading import STDIN
+from mcplint.loading.documents import STDIN
 from mcplint.report import plans, runs
 from mcplint.report.publish.plans import render_report
 from mcplint.report.publish.runs import RunPublisher

@@ -5,8 +5,8 @@ import json
 import click
 
 from mcplint.app.rules import all_rules
-from mcplint.formats.table import FORMATS
-from mcplint.settings.config_schema import config_schema
+from mcplint.clients.table import FORMATS
+from mcplint.config.config_schema import config_schema
 
 _CONFIG = "config"
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from mcplint.base.endings import before_ending
 from mcplint.base.paths import folder_of
 from mcplint.base.words import quote
-from mcplint.formats import plugins
 from mcplint.formats.draft import Draft
 from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format, Grants, Inputs
@@ -30,17 +29,13 @@ _FLAT_KEY = r"(?:github\.copilot\.)?(?:chat\.)?mcp[._]?[sS]ervers"
 
 
 def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
-    draft = Draft(workspace, plugins.format_of(workspace, format, path), path)
+    draft = Draft(workspace, format, path)
     draft.project_folder = project_folder(format, path)
-    if plugins.is_plugin(workspace, draft.format, path):
-        draft.plugin_root = folder_of(path)
-    elif format.client.starting.is_shared:
-        draft.starts_in_its_project = any(
-            before_ending(path, usual) is not None for usual in format.paths
-        )
-    draft.consulted.update(plugins.manifests_beside(format, path))
+    draft.starts_in_its_project = format.client.starting.is_shared and any(
+        before_ending(path, usual) is not None for usual in format.paths
+    )
     if root := draft.source.root:
-        read_tree(draft, _wrapped(root, format) if _is_bare_plugin(draft, root) else root)
+        read_tree(draft, _wrapped(root, format) if _has_no_wrapper(root, format) else root)
     return draft.finish(inputs)
 
 
@@ -183,14 +178,11 @@ def _switched_off(root: Node, format: Format) -> set[str]:
     return excluded
 
 
-def _is_bare_plugin(draft: Draft, root: Node) -> bool:
-    """Whether this is a plugin's file that has its servers at the top."""
-    if not isinstance(root, Mapping):
+def _has_no_wrapper(root: Node, format: Format) -> bool:
+    """Whether the file has its servers at the top, as its format allows."""
+    if not format.wrapper_is_optional or not isinstance(root, Mapping):
         return False
-    if draft.format.servers_key in root.entries or any(map(names_servers, root.entries)):
-        return False
-    format = draft.format
-    return format.wrapper_is_optional or plugins.is_plugin(draft.workspace, format, draft.path)
+    return format.servers_key not in root.entries and not any(map(names_servers, root.entries))
 
 
 def _wrapped(root: Node, format: Format) -> Mapping:

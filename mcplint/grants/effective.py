@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from mcplint.analysis.reach import reach_of
-from mcplint.formats.ci import CI_KINDS
-from mcplint.formats.codegenesis import BUNDLE
-from mcplint.formats.front_matter import AGENTIC_WORKFLOW
+from mcplint.clients.ci import CI_KINDS
+from mcplint.clients.codegenesis import BUNDLE
+from mcplint.clients.front_matter import AGENTIC_WORKFLOW
 from mcplint.grants import facts
 from mcplint.grants.access import denied_tools
 from mcplint.grants.approvals import Approvals, StepPlace, places_of_steps

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mcplint.analysis.secrets import named_scalars
-from mcplint.formats.front_matter import AGENTIC_WORKFLOW
+from mcplint.clients.front_matter import AGENTIC_WORKFLOW
 from mcplint.grants import claude_ranks, ranks
 from mcplint.grants.changes import Change, Effect, Event, FileChange, only_in, widens_if
 from mcplint.grants.effective import SessionGrant

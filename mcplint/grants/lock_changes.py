@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mcplint.config.lock import Lock, ToolRecord
 from mcplint.grants.changes import Change, Event, FileChange
 from mcplint.grants.drift import drift_between
 from mcplint.grants.offers import Records
-from mcplint.settings.lock import Lock, ToolRecord
 
 
 def record_changes(before: Lock, after: Lock) -> Iterator[FileChange]:

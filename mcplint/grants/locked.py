@@ -5,8 +5,19 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
 
+from mcplint.clients.ci import CI_KINDS
+from mcplint.config.config_tables import include_of
+from mcplint.config.lock import Data, HeldLock
+from mcplint.config.lock_digests import (
+    Restorer,
+    digest_of,
+    digest_of_file,
+    digest_of_unread,
+    digests_in,
+    values_in,
+)
+from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
-from mcplint.formats.ci import CI_KINDS
 from mcplint.grants.changes import Change, FileChange
 from mcplint.grants.compare import compare
 from mcplint.grants.effective import (
@@ -19,17 +30,6 @@ from mcplint.grants.rebuilding import grants_in
 from mcplint.grants.recording import entry_of
 from mcplint.grants.waivers import configuration_changes
 from mcplint.model.document import Document
-from mcplint.settings.config import Config
-from mcplint.settings.config_tables import include_of
-from mcplint.settings.lock import Data, HeldLock
-from mcplint.settings.lock_digests import (
-    Restorer,
-    digest_of,
-    digest_of_file,
-    digest_of_unread,
-    digests_in,
-    values_in,
-)
 from mcplint.syntax.tree import Source, Span
 
 

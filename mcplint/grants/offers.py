@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from mcplint.config.lock import Lock, ToolRecord
+from mcplint.config.lock_digests import digest_of
 from mcplint.files.system import FileSystem
 from mcplint.grants.folders import depends_on_its_folder
 from mcplint.model.client import Client
@@ -12,8 +14,6 @@ from mcplint.model.permissions import ALL_TOOLS, Decision, Effect, ToolRule
 from mcplint.model.server import Server
 from mcplint.model.session import Session
 from mcplint.model.tools import Offer, ToolDefinition
-from mcplint.settings.lock import Lock, ToolRecord
-from mcplint.settings.lock_digests import digest_of
 from mcplint.values.tools import as_tool_prefix
 
 GRANTING = (Effect.ALLOW, Effect.ONLY)

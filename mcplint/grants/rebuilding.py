@@ -5,9 +5,10 @@ import math
 from collections import abc
 from dataclasses import replace
 
+from mcplint.clients.table import FORMATS
+from mcplint.config.lock import Data
 from mcplint.formats.filling import Scope
 from mcplint.formats.servers import read_server
-from mcplint.formats.table import FORMATS
 from mcplint.formats.validation import Verdict
 from mcplint.grants.approvals import Approvals
 from mcplint.grants.effective import ServerGrant, ServerGrants, SessionGrant
@@ -18,7 +19,6 @@ from mcplint.model.document import Document
 from mcplint.model.permissions import Effect, Mode, ToolRule
 from mcplint.model.server import Server
 from mcplint.model.session import Session
-from mcplint.settings.lock import Data
 from mcplint.syntax.tree import TEXT, Entry, Mapping, Node, Scalar, Sequence, Source, Span
 from mcplint.values.templates import Filled, Reference
 

@@ -7,7 +7,9 @@ import json
 import math
 from collections import Counter, abc
 
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
+from mcplint.config.lock import Data
+from mcplint.config.lock_traits import DOCUMENT_TRAITS, SESSION_TRAITS
 from mcplint.grants.approvals import Approvals
 from mcplint.grants.effective import SessionGrant, effective_grants
 from mcplint.grants.leaves import Keys, server_leaves
@@ -15,8 +17,6 @@ from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.model.permissions import Mode, ToolRule
 from mcplint.model.server import Server
-from mcplint.settings.lock import Data
-from mcplint.settings.lock_traits import DOCUMENT_TRAITS, SESSION_TRAITS
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence
 
 # An object with one of these keys stands for one value. A user's own `$key` is written `$$key`.

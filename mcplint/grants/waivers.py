@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mcplint.config.baseline import BaselineEntry
+from mcplint.config.comments import comments_in
+from mcplint.config.loosening import config_changes
+from mcplint.config.settings import Config
 from mcplint.grants.changes import Change, FileChange
 from mcplint.model.document import Document
-from mcplint.settings.baseline import BaselineEntry
-from mcplint.settings.comments import comments_in
-from mcplint.settings.config import Config
-from mcplint.settings.loosening import config_changes
 from mcplint.syntax.outline import outline
 from mcplint.syntax.tree import Source, Span
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mcplint.config.settings import ABOUT_UNREAD_FILES
+from mcplint.config.suppressions import Suppressions
 from mcplint.lint.ranking import Ranking, Selection
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.model.faults import SEVERITIES, Fault
 from mcplint.model.findings import Finding
-from mcplint.settings.config import ABOUT_UNREAD_FILES
-from mcplint.settings.suppressions import Suppressions
 from mcplint.syntax.tree import Scalar
 
 __all__ = ["Linted", "Selection", "lint", "reading_errors"]

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
+from mcplint.config.comments import comments_in
 from mcplint.lint.proposals import Proposal, in_turns, proposals_of
 from mcplint.lint.rule import Context, Rule
 from mcplint.lint.sharing import Sharing
@@ -12,7 +13,6 @@ from mcplint.lint.trial import try_out
 from mcplint.model.document import Document
 from mcplint.model.faults import Fix
 from mcplint.model.findings import Finding
-from mcplint.settings.comments import comments_in
 from mcplint.syntax.edits import Edit, Splice
 from mcplint.syntax.tree import Source, Span
 from mcplint.values.masking import merged

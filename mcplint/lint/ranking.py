@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from mcplint.config.by_path import ByPath, Policies, policies_of
+from mcplint.config.settings import ABOUT_UNREAD_FILES, CHECK_THRESHOLD, LAUNCH_THRESHOLD, Config
 from mcplint.files.system import FileSystem
 from mcplint.model.document import Document
 from mcplint.model.faults import SEVERITIES, Severity, is_at_least
 from mcplint.model.findings import Finding
-from mcplint.settings.by_path import ByPath, Policies, policies_of
-from mcplint.settings.config import ABOUT_UNREAD_FILES, CHECK_THRESHOLD, LAUNCH_THRESHOLD, Config
 
 
 class Selection(NamedTuple):

@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from mcplint.config.by_path import Policies
+from mcplint.config.settings import Config
+from mcplint.config.suppressions import Suppression
 from mcplint.files.system import FileSystem
 from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault, Severity
 from mcplint.model.server import Server
 from mcplint.model.session import Session
-from mcplint.settings.by_path import Policies
-from mcplint.settings.config import Config
-from mcplint.settings.suppressions import Suppression
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:  # only a project with a lock pays for this import
-    from mcplint.settings.lock import HeldLock
+    from mcplint.config.lock import HeldLock
 
 _EXAMPLE = r"(?s)```(?P<language>\w+) (?P<verdict>bad|good) (?P<file>\S+)\n(?P<text>.*?)```"
 

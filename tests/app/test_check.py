@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 from support.project import TOKEN, review, step
 
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
 
 LEAKY = """
     review:

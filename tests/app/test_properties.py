@@ -18,7 +18,7 @@ from support.project import TOKEN
 
 from mcplint import syntax
 from mcplint.cli import mcplint
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
 from mcplint.report.findings import OUTPUTS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)

@@ -9,7 +9,7 @@ from support.project import step
 
 from mcplint import api, syntax
 from mcplint.app.unchanged import Unchanged
-from mcplint.formats.loading import load_target
+from mcplint.loading.documents import load_target
 
 
 def servers(command):

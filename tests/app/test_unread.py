@@ -7,7 +7,7 @@ import pytest
 from support.project import TOKEN
 
 from mcplint import api, syntax
-from mcplint.formats.unread_servers import LARGEST_IN_A_WALK
+from mcplint.loading.unread_servers import LARGEST_IN_A_WALK
 
 NOTES = {"notes": {"command": "notes-server"}}
 FAULTY = {"mcpServers": {"db": {"command": "db-server --stdio"}}}

@@ -6,7 +6,7 @@ import pytest
 from support.project import TOKEN
 
 from mcplint.app import user_files
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
 
 NOTES = {"mcpServers": {"notes": {"command": "notes-server"}}}
 NO_TYPE = {"mcpServers": {"docs": {"url": "https://docs.example.com/mcp"}}}

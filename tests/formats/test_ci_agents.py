@@ -106,8 +106,8 @@ def test_other_jobs_are_neither_parsed_nor_import_a_reader(project):
     code = "import sys; from mcplint import api; api.check(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=project.root, capture_output=True)
     modules = done.stdout.decode().split()
-    assert "mcplint.formats.ci" in modules
-    assert [name for name in modules if name.startswith(("mcplint.formats.ci.", "yaml"))] == []
+    assert "mcplint.clients.ci" in modules
+    assert [name for name in modules if name.startswith(("mcplint.clients.ci.", "yaml"))] == []
 
 
 def test_a_broken_workflow_is_ours_only_if_it_names_an_agent(project):

@@ -5,8 +5,8 @@ from support.project import TOKEN
 
 from mcplint.app.user_files import user_targets
 from mcplint.files.disk import Disk
-from mcplint.formats.loading import load
 from mcplint.formats.workspace import Workspace
+from mcplint.loading.documents import load
 from mcplint.model.decisions import decide
 from mcplint.model.permissions import Decision
 

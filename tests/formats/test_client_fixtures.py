@@ -3,7 +3,7 @@
 from support.project import ROOT
 
 from mcplint import api
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
 
 FOLDER = ROOT / "fixtures/clients"
 

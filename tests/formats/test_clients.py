@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from mcplint import api
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
 
 KINDS = ("claude-code", "claude-desktop", "cursor", "vscode", "gemini", "codex")
 CLIENT_FILES = {FORMATS[kind].paths[0]: FORMATS[kind] for kind in KINDS}

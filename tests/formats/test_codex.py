@@ -4,8 +4,8 @@ import pytest
 from support.project import TOKEN
 
 from mcplint.files.disk import Disk
-from mcplint.formats.loading import read_as
 from mcplint.formats.workspace import Workspace
+from mcplint.loading.documents import read_as
 from mcplint.model.decisions import decide
 from mcplint.model.permissions import Decision
 

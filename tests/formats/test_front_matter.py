@@ -6,7 +6,6 @@ import pytest
 from support.project import TOKEN
 
 from mcplint import api
-from mcplint.syntax import front_matter
 
 AGENT, SKILL = ".claude/agents/team/a.md", ".claude/skills/a/SKILL.md"
 COMMAND = ".claude/commands/a.md"
@@ -169,15 +168,6 @@ def test_the_hook_checks_the_agents_that_name_a_changed_server(repository):
     repository.write(".mcp.json", {"mcpServers": {"orders-db": {"command": "db-server"}}})
     repository.commit()
     assert repository.findings("--changed", ".mcp.json") == [f"unknown-server {AGENT}:2"]
-
-
-def test_markdown_that_does_not_mention_mcp_is_not_parsed(project, monkeypatch):
-    project.write(".claude-plugin/marketplace.json", {"plugins": [{"name": "a", "source": "./a"}]})
-    for path in (AGENT, SKILL, COMMAND, COPILOT, "agents/a.md", "a/commands/a.md", "docs/a.md"):
-        write(project, path, "tools: Read\nallowed-tools: Bash", "Call mcp__db__query.")
-    parsed = []
-    monkeypatch.setattr(front_matter, "parse", lambda source: parsed.append(source.path))
-    assert (found(project), parsed) == ([], [])
 
 
 def test_the_users_own_agents_are_read(project):

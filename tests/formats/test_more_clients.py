@@ -8,8 +8,8 @@ import yaml
 from support.project import ROOT, TOKEN
 
 from mcplint import api
-from mcplint.formats.clients import editors, extensions, terminals
-from mcplint.formats.table import FORMATS
+from mcplint.clients import editors, extensions, terminals
+from mcplint.clients.table import FORMATS
 
 FOLDER = ROOT / "fixtures/clients"
 KINDS = {row.kind for row in (*editors.ROWS, *extensions.ROWS, *terminals.ROWS) if row.servers_key}

@@ -7,8 +7,8 @@ import random
 import jsonschema
 import pytest
 
+from mcplint.clients.table import FORMATS
 from mcplint.formats.quick_schema import QuickSchema
-from mcplint.formats.table import FORMATS
 
 SCHEMAS = {format.schema.text(): kind for kind, format in FORMATS.items()}
 ODD_VALUES = [None, True, 0, -1, 1.0, 0.5, 70_000, 1e30, float("nan"), "", "a", "1", "5m", [], {}]

@@ -7,8 +7,8 @@ import pytest
 from support.project import TOKEN, review
 
 from mcplint.files.disk import Disk
-from mcplint.formats.loading import read_as
 from mcplint.formats.workspace import Workspace
+from mcplint.loading.documents import read_as
 
 GLOBAL = """\
 review:

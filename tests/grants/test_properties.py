@@ -11,7 +11,7 @@ from support.project import ROOT
 from support.sampling import some_of
 
 from mcplint import api
-from mcplint.formats.clients import editors, extensions, terminals
+from mcplint.clients import editors, extensions, terminals
 
 LOCAL = {"command": "npx", "args": ["-y", "notes@1.4.2", "--level", "2"], "env": {"MODE": "a"}}
 BOXED = {"command": "docker", "args": ["run", "-i", "-v", "/a:/b", "--read-only", "db:1.2"]}

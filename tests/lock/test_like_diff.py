@@ -16,12 +16,12 @@ from support.sampling import some_of
 from mcplint import api
 from mcplint.app.lock import lock
 from mcplint.app.reading import Reading
+from mcplint.config.lock_shape import LOCK, misfit
 from mcplint.files.disk import Disk
 from mcplint.grants.compare import compare
 from mcplint.grants.effective import effective_grants
 from mcplint.grants.rebuilding import grants_in
 from mcplint.report.publish.lock import lock_text
-from mcplint.settings.lock_shape import LOCK, misfit
 
 RULES = ["unlocked-grant", "stale-lock"]
 LOST_AGENT = "an agent is no longer found"

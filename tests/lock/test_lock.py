@@ -422,7 +422,7 @@ finally:
         return set(done.stderr.decode().split())
 
     shutil.copytree(ROOT / "fixtures/unknown-tool/good", project.root, dirs_exist_ok=True)
-    the_locks = {"mcplint.settings.lock", "mcplint.grants.locked", "mcplint.grants.offers"}
+    the_locks = {"mcplint.config.lock", "mcplint.grants.locked", "mcplint.grants.offers"}
     with_a_lock = imported()
     assert the_locks <= with_a_lock
     assert "mcp" not in with_a_lock

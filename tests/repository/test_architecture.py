@@ -25,7 +25,7 @@ def imported(project):
 def test_a_clean_check_leaves_the_slow_imports_out(project):
     project.write("review.yml", review({"docs": {"command": "docs", "tools": ["a"]}}))
     modules = imported(project)
-    assert "mcplint.formats.reviewer.settings" in modules
+    assert "mcplint.clients.reviewer.settings" in modules
     assert modules.isdisjoint(
         {"jsonschema", "subprocess", "mcplint.runtime", "pathspec", "difflib"}
     )

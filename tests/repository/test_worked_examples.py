@@ -55,10 +55,10 @@ def test_adding_a_rule(project, copy):
 
 
 def test_adding_a_client(repository, copy):
-    table = copy.read("mcplint/formats/table.py")
+    table = copy.read("mcplint/clients/table.py")
     row = textwrap.indent(code_under("Adding a client").rstrip() + ",\n", "    ")
     assert table.count("_ROWS = (\n") == 1
-    copy.write("mcplint/formats/table.py", table.replace("_ROWS = (\n", "_ROWS = (\n" + row))
+    copy.write("mcplint/clients/table.py", table.replace("_ROWS = (\n", "_ROWS = (\n" + row))
     copy.write(f"fixtures/clients/{ACME_PATH}", {"agents": {"notes": NOTES}})
     regenerate(copy)
 

@@ -8,8 +8,8 @@ from support.api import Use, calling
 from support.changes import verdict
 
 from mcplint.files.disk import Disk
-from mcplint.formats.loading import Target, load
 from mcplint.formats.workspace import Workspace
+from mcplint.loading.documents import Target, load
 from mcplint.model.decisions import decide
 from mcplint.model.permissions import Decision
 from mcplint.values.tools import as_tool_prefix

@@ -5,15 +5,15 @@ import json
 import yaml
 
 from mcplint.app.discovery import candidates
+from mcplint.config.settings import Config
 from mcplint.files.disk import Disk
 from mcplint.files.unsaved import Unsaved
-from mcplint.formats.loading import load
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.compare import compare
 from mcplint.grants.effective import effective_grants
+from mcplint.loading.documents import load
 from mcplint.report.changes import Comparison, as_data
 from mcplint.report.publish import changes as publishing
-from mcplint.settings.config import Config
 
 
 def as_bytes(name, content):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from mcplint.analysis.secrets import redactor_of
 from mcplint.app.editing import Checked, NotChecked
 from mcplint.base.terminal import one_line
+from mcplint.config.expect import BadSetting
 from mcplint.files.system import FileSystem
 from mcplint.model.findings import Finding
 from mcplint.report import Masked, publish
 from mcplint.report.editor import Point, Problem, Range, Related
-from mcplint.settings.expect import BadSetting
 from mcplint.syntax.tree import Source, Span
 
 BYTE_ORDER_MARK = "\ufeff"

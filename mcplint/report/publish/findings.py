@@ -48,7 +48,7 @@ def check_report(
 
 
 def _fingerprints(result: CheckResult) -> list[str]:
-    from mcplint.settings.fingerprints import fingerprints
+    from mcplint.config.fingerprints import fingerprints
 
     return result.fingerprints or fingerprints(result.findings, result.files)
 

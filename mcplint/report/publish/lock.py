@@ -7,13 +7,13 @@ from typing import Any
 
 from mcplint.analysis.secrets import name_under, redactor_of
 from mcplint.app.lock import LockResult
+from mcplint.config.lock import VERSION, Data, ToolRecord
+from mcplint.config.lock_digests import has_digest, with_digest
 from mcplint.grants.recording import FILLED, MEANS, UNQUOTED, WRITTEN
 from mcplint.report import Masked, publish
 from mcplint.report import lock as published
 from mcplint.report.lock_layout import laid_out
 from mcplint.report.publish import changes
-from mcplint.settings.lock import VERSION, Data, ToolRecord
-from mcplint.settings.lock_digests import has_digest, with_digest
 from mcplint.values.flags import Naming, name_arguments
 from mcplint.values.headers import HEADER
 from mcplint.values.masking import MASK, Redactor

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from mcplint.base.paths import join
+from mcplint.clients.table import FORMATS
 from mcplint.files.system import FileSystem
-from mcplint.formats.table import FORMATS
 from mcplint.launch import LaunchOptions, launch_plan
 from mcplint.model.client import Client
 from mcplint.model.document import Document

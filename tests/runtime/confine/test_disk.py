@@ -10,7 +10,7 @@ import pytest
 from support.project import ROOT
 from support.sandbox import python
 
-from mcplint.formats.table import FORMATS
+from mcplint.clients.table import FORMATS
 from mcplint.values.confinement import RUN_LATER
 
 WAITING = "import sys; print('ready', flush=True); sys.stdin.read()"

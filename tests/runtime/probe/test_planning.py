@@ -6,8 +6,8 @@ from support.project import TOKEN, review, step
 from mcplint.app.probe import ProbeRequest, plan_probe
 from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
+from mcplint.clients.table import FORMATS
 from mcplint.files.disk import Disk
-from mcplint.formats.table import FORMATS
 from mcplint.report.probes import intentions
 from mcplint.report.publish.probes import intents
 from mcplint.runtime.probe.env_file import read_env_file

@@ -1,0 +1,257 @@
+"""One start of Claude Code in a job, whether a script or the action makes it."""
+
+from typing import NamedTuple
+
+from mcplint.clients.ci.agent import NOT_YET_KNOWN, Agent, is_inline
+from mcplint.clients.ci.expressions import expressions_in, split
+from mcplint.clients.ci.flags import HARMLESS, Arguments, Option
+from mcplint.clients.ci.job import Job, Step, path_from
+from mcplint.clients.ci.mcp_add import as_config
+from mcplint.clients.ci.words import Word
+from mcplint.clients.claude_code import mistakes
+from mcplint.clients.claude_code.families import SETTINGS_SCHEMA
+from mcplint.clients.claude_code.settings import Settings, read_settings
+from mcplint.clients.claude_code.tool_rules import effective_rules, is_about_servers
+from mcplint.model.jobs import Hidden
+from mcplint.model.permissions import MODES, Effect, Mode, ToolRule, claude_rule
+from mcplint.model.server import Server
+from mcplint.model.session import Session
+from mcplint.syntax.excerpts import Excerpt
+from mcplint.syntax.tree import Node, Scalar, Span
+from mcplint.values.tools import RULE_IN_A_LIST, as_tool_prefix
+
+# What an earlier step says when it installs Claude Code, or changes its settings.
+_CHANGES_CLAUDE = (
+    r"\.claude(?:\.json|/(?:settings|agents|commands|skills|hooks|plugins))|managed-(?:settings|mcp)"
+    r"|\bclaude +(?:mcp|plugins?|config|import) (?!list\b|get\b)"
+    r"|@anthropic-ai/claude-code|claude\.ai/install"
+)
+_WRITTEN_SETTINGS = (
+    "~/.claude/settings.json",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+)
+_SKIP_THE_PROJECT = ("--strict-mcp-config", "--bare", "--safe-mode")
+_MAY_SKIP_SETTINGS = ("--setting-sources", "--bare", "--safe-mode")
+
+
+class _Given(NamedTuple):
+    """Settings, or a mode. If the agent may never get them, only their grants count."""
+
+    node: Node | None
+    is_certain: bool
+
+
+class ClaudeRun:
+    """Give it the arguments and the inputs, and then call `finish`."""
+
+    def __init__(self, job: Job, step: Step) -> None:
+        self.agent = Agent(job, step, job.agents.claude)
+        self.compared = self.agent.compared
+        self.allowed: list[Scalar] = []
+        self.implied_rules: list[ToolRule] = []
+        self.servers: dict[str, Server] = {}
+        self.config_files: list[Excerpt] = []
+        """As `--mcp-config` names them."""
+        self._denied: list[Scalar] = []
+        self._settings: dict[str, _Given] = {}
+        """By where they come from. A later one wins."""
+        self._mode = _Given(None, is_certain=True)
+        self._skip_node: Scalar | None = None
+        self._reads_the_project = True
+        for path in _WRITTEN_SETTINGS:
+            if path in job.written:
+                root = self.agent.if_present(path, Hidden.TOOLS)
+                is_in_its_place = path.startswith("~") or step.folder == "."
+                self._settings[path] = _Given(root, is_in_its_place and not job.may_lack(path))
+
+    def read_arguments(self, arguments: Arguments) -> None:
+        """The first operand is the prompt."""
+        for option in arguments.options:
+            self._read_option(option)
+        for index, operand in enumerate(arguments.operands):
+            if operand.may_split:
+                why = "this can become any arguments when the job runs"
+                self.agent.cannot_read(operand.value, why, Hidden.BOTH)
+            elif index > 0:
+                self.compared.code("commands", operand.text, at=operand.value.span)
+            self.compare_code_in(operand)
+
+    def read_tools(self, effect: Effect, listed: Excerpt) -> None:
+        entries = self.allowed if effect is Effect.ALLOW else self._denied
+        for entry in split(listed, RULE_IN_A_LIST):
+            if expressions_in(entry.text.partition("(")[0]):
+                self.compared.code("unread", effect.value, at=entry.span)
+                self.agent.cannot_read(entry, NOT_YET_KNOWN, Hidden.TOOLS)
+            else:
+                entries.append(entry.node)
+
+    def read_servers(self, values: list[Excerpt]) -> None:
+        for value in filter(lambda value: value.text.strip(), values):
+            root = self.agent.named(value, Hidden.SERVERS)
+            self.servers |= self.agent.servers_in(root)
+            if not is_inline(value):
+                self.config_files.append(value)
+            elif root is None:
+                for rest in values:  # they may be pieces of this JSON, with its secrets
+                    self.compared.code("unread", rest.text, at=rest.span)
+                break
+
+    def read_settings(self, name: str, value: Excerpt, may_be_dropped: bool = False) -> None:
+        if value.text.strip():
+            is_certain = not may_be_dropped and not self.agent.may_lack(value)
+            self._settings[name] = _Given(self.agent.named(value, Hidden.TOOLS), is_certain)
+
+    def compare_code_in(self, word: Word) -> None:
+        """For a word that is harmless as text."""
+        for code in word.code:
+            self.compared.code("commands", code, at=word.value.span)
+
+    def finish(self, span: Span) -> None:
+        job, step = self.agent.job, self.agent.step
+        servers = self._servers_of_the_project() | self.servers
+        prefixes = set(map(as_tool_prefix, servers))
+        allowing = [claude_rule(Effect.ALLOW, node.text, node, prefixes) for node in self.allowed]
+        denying = [claude_rule(Effect.DENY, node.text, node, prefixes) for node in self._denied]
+        rules = effective_rules(allowing + denying, servers) + self.implied_rules
+        written = list(filter(is_about_servers, denying))
+        matchers = []
+        modes = []
+        for name, given in self._settings.items():
+            settings = self._checked_settings(given.node, servers)
+            if not given.is_certain:
+                self._compare_limits(settings, span)
+                settings = _without_limits(settings)
+            rules += settings.tool_rules
+            written += settings.permissions
+            matchers += settings.hook_matchers
+            modes.append(_Given(settings.mode_node, given.is_certain))
+            self.compared.section(name, settings.settings)
+
+        mode_node = self._skip_node or _mode_in_force([*modes, self._mode])
+        mode = MODES.get(mode_node.text, Mode.BYPASS) if mode_node else Mode.DEFAULT
+        in_ci = self.agent.finish(span, servers.values(), _CHANGES_CLAUDE)
+        session = Session(
+            name=step.name,
+            path=job.draft.path,
+            client=self.agent.format.client,
+            servers=servers,
+            tool_rules=rules,
+            permissions=written,
+            mode=mode,
+            mode_node=mode_node,
+            hook_matchers=matchers,
+            allowed_tools=[node for node in self.allowed if not expressions_in(node.text)],
+            complete=False,  # a runner or a plugin may bring more servers
+            directory=step.folder,
+            settings=self.compared.entries(),
+            in_ci=in_ci,
+        )
+        job.draft.sessions.append(session)
+
+    def _checked_settings(self, root: Node | None, servers: dict[str, Server]) -> Settings:
+        settings = read_settings(root, servers)
+        if root is None:
+            return settings
+        draft = self.agent.job.draft
+        verdict = draft.workspace.verdict(root.source, SETTINGS_SCHEMA, self.agent.format.client)
+        self.agent.report(verdict.violations, Hidden.TOOLS)
+        draft.refusals += mistakes.limits_without_effect(root)
+        draft.ignored_settings += mistakes.unread_keys(root)
+        draft.named_values += mistakes.values_for_servers(root, servers.values())
+        if verdict.violations or mistakes.fatal_values(root):  # its limits may go with the file
+            return _without_limits(settings)
+        return settings
+
+    def _compare_limits(self, settings: Settings, span: Span) -> None:
+        """They hold on some runs, so one that goes is still a change."""
+        limits = [rule for rule in settings.tool_rules if rule.effect is not Effect.ALLOW]
+        for text in sorted({f"{rule.effect.value} {rule.node.text}" for rule in limits}):
+            self.compared.code("commands", text, at=span)
+
+    def _read_option(self, option: Option) -> None:
+        flag, values = option.flag, option.values
+        texts = [value.text for value in values]
+        if option.lacks_its_value:
+            self._read_other_option(option)
+        elif flag in ("--allowedTools", "--disallowedTools"):
+            self._read_list(Effect.ALLOW if flag == "--allowedTools" else Effect.DENY, values)
+        elif flag == "--mcp-config":
+            self.read_servers([value.value for value in values])
+            for value in values:
+                self._compare_commands_in(value)
+        elif flag == "--settings":
+            self.read_settings(flag, values[0].value, values[0].may_be_dropped)
+            self._compare_commands_in(values[0])
+        elif option.word.text == "--dangerously-skip-permissions":
+            self._skip_node = option.word.value.node
+        elif flag == "--permission-mode" and texts[0] in MODES:
+            self._mode = _Given(values[0].value.node, not values[0].may_be_dropped)
+        elif flag in HARMLESS:
+            for value in values:
+                self.compare_code_in(value)
+        else:
+            self._read_other_option(option)
+
+    def _read_list(self, effect: Effect, words: list[Word]) -> None:
+        for word in words:
+            self.compare_code_in(word)
+            if effect is Effect.DENY and word.may_be_dropped:
+                self.compared.code("commands", word.text, at=word.value.span)
+            else:
+                self.read_tools(effect, word.value)
+
+    def _read_other_option(self, option: Option) -> None:
+        flag, texts = option.flag, [value.text for value in option.values]
+        place = option.word.value.span
+        if any(is_inline(value.value) for value in option.values):  # as `--agents` takes
+            self.agent.job.parse(option.values[0].value, "json")  # so that its secrets are masked
+            why = f"mcplint does not read the JSON of `{flag}`"
+            self.agent.cannot_read(option.values[0].value, why, Hidden.BOTH)
+            texts = []
+        self.compared.add(flag, values=texts or ["on"], at=place)
+        for value in option.values:
+            self.compare_code_in(value)
+            if flag == "--permission-mode" and expressions_in(value.text):
+                why = "the mode is not known until the job runs"
+                self.agent.cannot_read(value.value, why, Hidden.TOOLS)
+        leaves_out_the_project = flag == "--setting-sources" and not any(
+            "project" in text or expressions_in(text) for text in texts
+        )
+        if flag in _SKIP_THE_PROJECT or leaves_out_the_project:
+            self._reads_the_project = False
+        if flag in _MAY_SKIP_SETTINGS:
+            for path in self._settings.keys() & _WRITTEN_SETTINGS:
+                self._settings[path] = self._settings[path]._replace(is_certain=False)
+
+    def _compare_commands_in(self, word: Word) -> None:
+        """Its expressions are compared as parts of the JSON."""
+        commands = tuple(code for code in word.code if not code.startswith("${{"))
+        self.compare_code_in(word._replace(code=commands))
+
+    def _servers_of_the_project(self) -> dict[str, Server]:
+        if not self._reads_the_project:
+            return {}
+        agent = self.agent
+        root = agent.if_present(path_from(agent.step.folder, ".mcp.json"), Hidden.SERVERS)
+        servers = agent.servers_in(root, is_checked_here=False)
+        for added in agent.job.added:
+            agent.surroundings.read_from[added.statement] = added.rest
+            servers |= agent.servers_in(as_config(added.entry))
+        return servers
+
+
+def _without_limits(settings: Settings) -> Settings:
+    grants = [rule for rule in settings.tool_rules if rule.effect is Effect.ALLOW]
+    return settings._replace(tool_rules=grants)
+
+
+def _mode_in_force(modes: list[_Given]) -> Scalar | None:
+    """A later one wins, unless it is uncertain and would take back the unlisted tools."""
+    found: Scalar | None = None
+    for node, is_certain in modes:
+        if isinstance(node, Scalar):
+            is_wide = found is not None and MODES[found.text].allows_unlisted_tools
+            if is_certain or not is_wide or MODES[node.text] is Mode.BYPASS:
+                found = node
+    return found

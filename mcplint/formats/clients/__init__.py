@@ -1,1 +1,0 @@
-"""The rows of clients other than Claude Code and Codex, and what only some of them need."""
