@@ -27,6 +27,8 @@
     | (^|/)\.codeium/mcp_config\.json$
     | (^|/)\.codeium/windsurf/mcp_config\.json$
     | (^|/)\.codex\-plugin/plugin\.json$
+    | (^|/)\.codex/hooks\.json$
+    | (^|/)\.codex/rules/[^/]*\.rules$
     | (^|/)\.config/amp/settings\.json$
     | (^|/)\.config/amp/settings\.jsonc$
     | (^|/)\.config/zed/settings\.json$
@@ -35,6 +37,7 @@
     | (^|/)\.crush\.json$
     | (^|/)\.cursor/cli\-config\.json$
     | (^|/)\.cursor/cli\.json$
+    | (^|/)\.cursor/hooks\.json$
     | (^|/)\.cursor/mcp\.json$
     | (^|/)\.devcontainer\.json$
     | (^|/)\.devcontainer/[^/]*/devcontainer\.json$
@@ -42,6 +45,7 @@
     | (^|/)\.devin/mcp_config\.json$
     | (^|/)\.factory/mcp\.json$
     | (^|/)\.gemini/settings\.json$
+    | (^|/)\.github/hooks/[^/]*\.json$
     | (^|/)\.github/mcp\.json$
     | (^|/)\.gitlab/duo/mcp\.json$
     | (^|/)\.junie/mcp/mcp\.json$
@@ -49,6 +53,10 @@
     | (^|/)\.kiro/agents/[^/]*\.json$
     | (^|/)\.kiro/settings/mcp\.json$
     | (^|/)\.mcp\.json$
+    | (^|/)\.opencode/plugin/[^/]*$
+    | (^|/)\.opencode/plugins/[^/]*$
+    | (^|/)\.opencode/tool/[^/]*$
+    | (^|/)\.opencode/tools/[^/]*$
     | (^|/)\.qwen/settings\.json$
     | (^|/)\.roo/mcp\.json$
     | (^|/)\.vs/mcp\.json$

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from mcplint.app import can as asking
 from mcplint.app import check as checking
 from mcplint.app import diff as diffing
 from mcplint.app import grants as granting
@@ -15,11 +16,12 @@ from mcplint.app.reading import Reading
 from mcplint.app.subject import SubjectRequest
 from mcplint.base.errors import CannotProceed, allow_deep_files, describe
 from mcplint.base.words import either, quote
-from mcplint.clients.table import FORMATS
+from mcplint.clients.table import KINDS
 from mcplint.files.disk import Disk
-from mcplint.launch import LaunchOptions
+from mcplint.launch.plan import LaunchOptions
 from mcplint.model.faults import SEVERITIES, Severity
 from mcplint.report import changes, publish
+from mcplint.report.can import CanReport
 from mcplint.report.changes import DiffReport
 from mcplint.report.findings import OUTPUTS, json
 from mcplint.report.findings.json import CheckReport, FindingEntry
@@ -27,16 +29,18 @@ from mcplint.report.grants import GrantsReport
 from mcplint.report.plans import RenderReport
 from mcplint.report.publish.changes import comparison
 from mcplint.report.publish.findings import check_report
-from mcplint.report.publish.grants import grants_report
+from mcplint.report.publish.grants import can_report, grants_report
 from mcplint.report.publish.plans import render_report
 
 __all__ = [
+    "CanReport",
     "CheckReport",
     "DiffReport",
     "Error",
     "FindingEntry",
     "GrantsReport",
     "RenderReport",
+    "can",
     "check",
     "diff",
     "grants",
@@ -94,6 +98,21 @@ def grants(
         reading = _reading(root, config, inputs, kind)
         request = granting.GrantsRequest(reading, _texts(paths) or ["."], step, project)
         return grants_report(granting.grants(request))
+
+
+def can(
+    call: str,
+    paths: Paths = ".",
+    *,
+    root: Path = ".",
+    config: Path | None = None,
+    kind: str | None = None,
+    inputs: Mapping[str, str] | None = None,
+) -> CanReport:
+    """Say what each session does with one call, such as `Bash(git push)`."""
+    with _one_error_type():
+        reading = _reading(root, config, inputs, kind)
+        return can_report(asking.can(reading, call, _texts(paths) or ["."], os.environ.get("HOME")))
 
 
 def diff(
@@ -163,7 +182,7 @@ def _one_error_type() -> Iterator[None]:
 def _reading(
     root: Path, config: Path | None, inputs: Mapping[str, str] | None, kind: str | None = None
 ) -> Reading:
-    _require_choice("kind", kind, FORMATS)
+    _require_choice("kind", kind, KINDS)
     if not os.path.isdir(root):
         raise CannotProceed(f"the root {os.fspath(root)} is not a folder.")
     return Reading(Disk(os.path.realpath(root)), _optional_text(config), inputs or {}, kind)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Literal
 
-from mcplint.base.wildcards import GlobList
+from mcplint.base.globs import GlobList
 from mcplint.base.words import quote
 from mcplint.model.faults import Fault
 from mcplint.syntax.tree import Scalar

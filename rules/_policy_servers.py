@@ -1,17 +1,21 @@
-"""Holds one server to a policy."""
+"""Holds one server, or anything else that starts by itself, to a policy."""
 
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from mcplint.analysis.reach import addresses, variables_passed
+from mcplint.analysis.self_starting import self_starting
 from mcplint.analysis.sources import command_lines
 from mcplint.base.words import quote
 from mcplint.config.settings import Policy
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
+from mcplint.model.session import Session
 from mcplint.values.arguments import Word
 from mcplint.values.hosts import parse_host
+from mcplint.values.script import downloads
+from mcplint.values.urls import parse_url
 from mcplint.values.variables import UNKNOWN, variables_in
 
 from ._allow_lists import AllowList, allow_list, cannot_vouch
@@ -19,6 +23,7 @@ from ._policy_code import check_code
 
 # Clients mend a URL such as `https:example.com`, which we do not parse.
 _MAY_BE_MENDED = r"(?i)(?:http|ws)s?:"
+_URL = r"""https?://[^\s"'<>|;)]+"""
 
 
 def check_against(server: Server, policy: Policy) -> Iterator[Fault]:
@@ -27,6 +32,20 @@ def check_against(server: Server, policy: Policy) -> Iterator[Fault]:
     yield from check_code(server, policy)
     if policy.forbidden_env:
         yield from _check_environment(server, policy.forbidden_env)
+
+
+def check_self_starting(session: Session, policy: Policy) -> Iterator[Fault]:
+    """A hook, a helper, or the model's own address."""
+    for server in self_starting(session):
+        yield from check_against(server, policy._replace(forbidden_env=None))
+        programs = [each for line in command_lines(server) for each in line.programs]
+        if policy.allowed_hosts is not None and downloads(programs):
+            allowed = allow_list("host", policy.allowed_hosts)
+            for url in re.findall(_URL, server.text) or [f"https://{UNKNOWN}"]:
+                address = parse_url(url)
+                yield from allowed.check(
+                    [address.host, address.label] if address.known else [UNKNOWN], server.key
+                )
 
 
 def _check_hosts(server: Server, globs: list[str]) -> Iterator[Fault]:

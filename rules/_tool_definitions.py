@@ -9,9 +9,9 @@ import jsonschema_rs
 
 from mcplint.base.terminal import all_visible
 from mcplint.base.words import quote
-from mcplint.config.lock import ToolRecord
-from mcplint.config.lock_digests import values_in
-from mcplint.grants.offers import is_claude
+from mcplint.lock.digests import values_in
+from mcplint.lock.file import ToolRecord
+from mcplint.lock.offers import is_claude
 from mcplint.model.client import Client
 from mcplint.model.faults import Severity
 from mcplint.model.server import Server

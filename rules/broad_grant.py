@@ -24,59 +24,56 @@ import re
 from collections.abc import Iterator
 
 from mcplint.lint.rule import Context, Rule
+from mcplint.model.calls import BASH, FETCH, Call
+from mcplint.model.decisions import runs_any_command
 from mcplint.model.faults import Fault, Related, Severity
+from mcplint.model.grants import Grant
 from mcplint.model.session import Session
-from mcplint.values.arguments import names, program_name
-from mcplint.values.interpreters import SHELLS, is_interpreter
+from mcplint.values.patterns import shown
 
-_START_ANY_COMMAND = SHELLS | names("env sudo eval exec xargs timeout nice nohup npx uvx bunx")
-_GEMINIS_SHELL = "run_shell_command"
-# bash *, python3:* or sh -c *
-_WITH_ANY_ARGUMENTS = r"(?P<program>[^\s:*]+)(?: -l?[ce])?[ :]?\*"
 # *, or *.com
 _EVERY_DOMAIN = r"[*.]*\*(?:\.(?:com|net|org|io|dev))?"
 
 
 def check_session(session: Session, context: Context) -> Iterator[Fault]:
-    if not session.tool_rules and not session.mode_node and not session.in_ci:
+    if not session.grants:
         return
-    from mcplint.analysis.unasked import limit_of, unasked_built_ins
-
     trigger = session.in_ci.open_trigger if session.in_ci else None
     reads_untrusted_text = session.client.permissions.reads_untrusted_text or trigger is not None
-    severity: Severity = "warning" if reads_untrusted_text else "note"
     agent = "an agent that reads strangers' text" if reads_untrusted_text else "the agent"
     related = (Related(trigger.span, "anyone can write what starts this"),) if trigger else ()
-    for rule in unasked_built_ins(session, "Bash"):
-        if _is_every_command(limit_of(rule.tool)):
-            example = "git log *" if session.review else "Bash(git log *)"
-            help = f"name the commands that it needs, as in `{example}`"
-            yield Fault(rule.span, f"this lets {agent} run any command", help, severity, related)
-    for rule in unasked_built_ins(session, _GEMINIS_SHELL) if session.in_ci else ():
-        if rule.tool == _GEMINIS_SHELL and rule.node is not session.mode_node:
-            is_a_default = "run-gemini-cli" in rule.node.text
-            help = f"list the commands in `tools.core`, as in `{_GEMINIS_SHELL}(git log)`"
-            message = f"this lets {agent} run any command"
-            yield Fault(rule.span, message, help, "note" if is_a_default else severity, related)
-    for rule in unasked_built_ins(session, "WebFetch"):
-        if rule.node is session.mode_node:
-            continue  # the finding about commands is there already
-        if re.fullmatch(_EVERY_DOMAIN, limit_of(rule.tool).removeprefix("domain:")):
-            example = "docs.example.com" if session.review else "WebFetch(domain:docs.example.com)"
-            help = f"name the domains that it needs, as in `{example}`"
-            yield Fault(
-                rule.span, f"this lets {agent} send data to anyone", help, severity, related
+
+    def fault(rule: Grant, does: str, help: str) -> Fault:
+        severity: Severity = "warning" if reads_untrusted_text and rule.keys else "note"
+        return Fault(rule.span, f"this lets {agent} {does}", help, severity, related)
+
+    examples = session.client.permissions.examples
+    commands = [
+        rule
+        for rule, call in _allowing(session, BASH)
+        if runs_any_command(rule._replace(calls=(call,)))
+    ]
+    for rule in commands:
+        help = "name the commands that it needs" + (
+            f", as in {examples.command}" if examples.command else ""
+        )
+        yield fault(rule, "run any command", help)
+    for rule, call in _allowing(session, FETCH):
+        if re.fullmatch(_EVERY_DOMAIN, shown(call.argument)) and rule not in commands:
+            help = (
+                f"name the domains that it needs, as in {examples.domain}"
+                if examples.domain
+                else "have it ask first"
             )
+            yield fault(rule, "send data to anyone", help)
 
 
-def _is_every_command(limit: str) -> bool:
-    if not limit.strip("*: "):
-        return "*" in limit
-    command = re.fullmatch(_WITH_ANY_ARGUMENTS, limit)
-    if command is None:
-        return False
-    program = program_name(command["program"])
-    return program in _START_ANY_COMMAND or is_interpreter(program)
+def _allowing(session: Session, tool: str) -> Iterator[tuple[Grant, Call]]:
+    """What a person's own client does by default, or may not do at all, is left out."""
+    for rule, call in session.rules.allowing(Call(tool)):
+        is_overridden = not rule.keys and session.rules.deciding(call) is not rule
+        if not is_overridden and (session.in_ci or (rule.keys and rule.is_certain)):
+            yield rule, call
 
 
 RULE = Rule(

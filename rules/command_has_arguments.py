@@ -29,8 +29,8 @@ from mcplint.model.server import Server
 from mcplint.syntax import edits
 from mcplint.syntax.edits import Edit
 from mcplint.syntax.tree import Entry, Node, Scalar, Sequence, Span
-from mcplint.values.arguments import split_words
-from mcplint.values.commands import LAUNCHERS, program_name
+from mcplint.values.arguments import program_name, split_words
+from mcplint.values.commands import LAUNCHERS
 from mcplint.values.variables import UNKNOWN, blank_references
 
 _EXECUTABLE = r"\.(?:exe|cmd|bat|sh|py|js)\Z|bin/[^/]+\Z"

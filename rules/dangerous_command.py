@@ -24,7 +24,8 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
 from mcplint.values.arguments import Option
-from mcplint.values.commands import CommandLine, Container, read_script
+from mcplint.values.commands import CommandLine, read_script
+from mcplint.values.containers import Container
 
 # A download at the start of a command, as in `cd /tmp && curl URL` or `sh <(curl URL)`
 _STARTS_A_DOWNLOAD = r"(?i)(?:^|[ ;&|(`])(?:curl|wget|iwr|irm|invoke-\w+) "

@@ -25,8 +25,8 @@ from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
-from mcplint.values.commands import Container
-from mcplint.values.credentials import is_secret_name
+from mcplint.values.containers import Container
+from mcplint.values.secret_names import is_secret_name
 from mcplint.values.variables import UNKNOWN, blank_references, variables_in
 
 _READ_BY_DOCKER = (

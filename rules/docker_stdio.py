@@ -21,7 +21,7 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault, safe
 from mcplint.model.server import Server
 from mcplint.syntax import edits
-from mcplint.values.commands import Container
+from mcplint.values.containers import Container
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:

@@ -24,7 +24,7 @@ from collections.abc import Iterator
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
-from mcplint.syntax.tree import OverLimit
+from mcplint.syntax.failures import OverLimit
 
 
 def check_document(document: Document, context: Context) -> Iterator[Fault]:

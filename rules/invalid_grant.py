@@ -30,7 +30,7 @@ from collections.abc import Iterator
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault, Severity
-from mcplint.model.permissions import Effect, ToolRule
+from mcplint.model.grants import Effect, Grant
 from mcplint.model.server import Server
 from mcplint.model.session import Session
 from mcplint.syntax.tree import Scalar
@@ -38,6 +38,7 @@ from mcplint.values.templates import placeholders
 from mcplint.values.tools import (
     MAX_TOOL_NAME,
     STARTS_LIKE_AN_MCP_TOOL,
+    as_tool_prefix,
     grant_for,
     needs_wildcard,
     parse_grant,
@@ -68,7 +69,7 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
 
 
 def check_session(session: Session, context: Context) -> Iterator[Fault]:
-    for rule in session.permissions:
+    for rule in session.rules_about_servers:
         is_known = not (session.in_ci and "${{" in rule.node.text)
         if is_known and (help := _how_to_mend(rule, session)):
             severity: Severity = "warning" if rule.effect is Effect.ALLOW else "error"
@@ -135,26 +136,27 @@ def _allowed_tool_fault(entry: Scalar, session: Session) -> Fault | None:
     return _is_too_long(entry) if len(text) > MAX_TOOL_NAME else None
 
 
-def _how_to_mend(rule: ToolRule, session: Session) -> str | None:
+def _how_to_mend(rule: Grant, session: Session) -> str | None:
     """For an entry of a settings file. None if the entry works."""
-    text, server = rule.node.text, rule.server
-    is_allow = rule.effect is Effect.ALLOW
-    if server is None:
+    text, is_allow = rule.node.text, rule.effect is Effect.ALLOW
+    named = parse_grant(text, set(map(as_tool_prefix, session.servers)))
+    if named is None:
         is_a_glob = text.startswith(("*", "mcp_*")) and not is_allow
         return None if is_a_glob else "write `mcp__SERVER` or `mcp__SERVER__TOOL`"
+    server, tool = named
     if "(" in text:
         return "remove the parentheses: a rule cannot look at the arguments of a server's tool"
     if not server or (is_allow and "*" in server):
         return "name the server in full: `mcp__SERVER` or `mcp__SERVER__TOOL`"
     # `unknown-server` reports a server's own name where the CLI writes it another way.
     is_own_name = server in session.servers or server in session.nearby_servers
-    checked = rule.tool if is_own_name else text
+    checked = tool if is_own_name else text
     if odd := re.search(_ODD_CHARACTER, checked):
         return (
             f"no tool's name holds {_describe(odd[0])}: write `mcp__SERVER__TOOL`, or `*` for TOOL"
         )
     lacks_wildcard = is_allow and text == f"mcp__{server}" and needs_wildcard(server)
-    if not rule.tool or lacks_wildcard:
+    if not tool or lacks_wildcard:
         return f"write {quote(f'mcp__{server}__*')} for all of its tools"
     return None
 

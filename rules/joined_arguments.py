@@ -24,7 +24,8 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
-from mcplint.values.commands import LAUNCHERS, program_name
+from mcplint.values.arguments import program_name
+from mcplint.values.commands import LAUNCHERS
 
 # --port 8080, or -y notes-server
 _OPTION_AND_MORE = r"(?P<option>--[A-Za-z][\w.-]*|-[A-Za-z]{1,3}) +\S"

@@ -21,7 +21,9 @@ from collections.abc import Iterator
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
-from mcplint.values.commands import LAUNCHERS, CommandLine, Container, program_name
+from mcplint.values.arguments import program_name
+from mcplint.values.commands import LAUNCHERS, CommandLine
+from mcplint.values.containers import Container
 
 _ANYTHING = r".*"
 # MODE, or MODE=read

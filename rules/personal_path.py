@@ -26,9 +26,9 @@ from mcplint.model.document import Document
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
-from mcplint.values.arguments import names
-from mcplint.values.commands import Container, program_name
-from mcplint.values.credentials import placeholder_in
+from mcplint.values.arguments import names, program_name
+from mcplint.values.containers import Container
+from mcplint.values.sample_values import placeholder_in
 
 # /home/NAME, /Users/NAME, C:\Users\NAME, or the same as WSL and Git Bash write it
 _HOME = r"(?P<home>(?:/home/|(?:/mnt)?(?:/[a-z])?/Users/|(?i:[a-z]:[\\/]+users[\\/]+))"

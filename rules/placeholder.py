@@ -20,7 +20,7 @@ from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
-from mcplint.values.credentials import may_hold_placeholder, placeholder_in
+from mcplint.values.sample_values import may_hold_placeholder, placeholder_in
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:

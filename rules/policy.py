@@ -42,9 +42,11 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
 
 def check_session(session: Session, context: Context) -> Iterator[Fault]:
     def check(policy: Policy) -> Iterator[Fault]:
+        from ._policy_servers import check_self_starting
         from ._policy_tools import check_tools
 
-        return check_tools(session, policy)
+        yield from check_tools(session, policy)
+        yield from check_self_starting(session, policy)
 
     return context.policies.faults(check)
 

@@ -32,7 +32,7 @@ from mcplint.model.session import Session
 from mcplint.syntax import edits
 from mcplint.syntax.tree import Scalar, entries_of
 from mcplint.values import go_yaml
-from mcplint.values.credentials import is_secret_name
+from mcplint.values.secret_names import is_secret_name
 
 _SPECIAL_FLOATS = {".inf": "+Inf", "+.inf": "+Inf", "-.inf": "-Inf", ".nan": "NaN"}
 

@@ -25,7 +25,7 @@ from mcplint.model.faults import Fault, unsafe
 from mcplint.model.server import Server
 from mcplint.syntax import edits
 from mcplint.syntax.tree import Scalar
-from mcplint.values.commands import program_name
+from mcplint.values.arguments import program_name
 from mcplint.values.variables import variables_in
 
 _POSIX_SHELLS = ("sh", "bash", "zsh", "dash", "ash", "ksh")

@@ -7,15 +7,8 @@ Run `mcplint lock`.
 
 ```json bad mcplint.lock
 {
-  "version": 1, "root": ".", "exclude": [], "include": [], "faulty": {}, "probed": [],
-  "files": {
-    ".mcp.json": {
-      "kind": "claude-code",
-      "servers": {"notes": {"fields": {"command": "notes-server"}}},
-      "shared": ["notes"],
-      "sessions": [{"name": "Claude Code", "folder": "."}]
-    }
-  }
+  "version": 2,
+  "files": {".mcp.json": {"kind": "claude-code", "servers": {"notes": {"command": "notes-server"}}}}
 }
 ```
 
@@ -38,7 +31,7 @@ from mcplint.model.faults import Fault
 def check_together(documents: Sequence[Document], context: Context) -> Iterator[Fault]:
     if context.lock is None:
         return
-    from mcplint.grants.locked import changes_since
+    from mcplint.lock.changes import changes_since
 
     for entry in changes_since(context.lock, context.files):
         if entry.change.effect == "narrows" and entry.change.span:

@@ -23,7 +23,8 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
-from mcplint.syntax.tree import OverLimit, Source
+from mcplint.syntax.failures import OverLimit
+from mcplint.syntax.tree import Source
 
 
 def check_document(document: Document, context: Context) -> Iterator[Fault]:

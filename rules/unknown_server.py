@@ -46,8 +46,8 @@ from mcplint.clients.claude_cli import PLAIN_NAME
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.client import Plugin
 from mcplint.model.faults import Fault, Related, Severity
+from mcplint.model.grants import Effect, Grant
 from mcplint.model.jobs import Hidden, InCi
-from mcplint.model.permissions import Effect, ToolRule
 from mcplint.model.session import Session
 from mcplint.syntax.tree import Scalar, Span
 from mcplint.values.matchers import alternatives
@@ -69,33 +69,35 @@ _SERVER_IN_A_MATCHER = r"\^?mcp__([A-Za-z0-9_-]{1,128}?)__"
 def check_session(session: Session, context: Context) -> Iterator[Fault]:
     if session.in_ci:
         yield from _check_agent(session, session.in_ci)
-    elif session.permissions or session.hook_matchers or session.chosen_servers:
+    elif session.rules_about_servers or session.hook_matchers or session.chosen_servers:
         yield from _check_settings(session)
-    elif session.tool_rules and session.complete and not session.client.permissions.asks_the_user:
+    elif (
+        session.allowed_tools and session.complete and not session.client.permissions.asks_the_user
+    ):
         yield from _check_step(session)
 
 
 def _check_step(session: Session) -> Iterator[Fault]:
-    for name in dict.fromkeys(rule.server for rule in session.tool_rules):
-        if not name or name in session.servers:
+    seen = set()
+    for rule in session.grants:
+        named = parse_grant(rule.scope, session.servers)
+        if named is None or not named.server or named.server in session.servers or named in seen:
             continue
-        is_reported_elsewhere = "*" in name or "{{" in name or placeholders(name)
-        if is_reported_elsewhere:
-            continue
-        match = closest(name, session.servers)
-        help = f"did you mean {quote(match)}?" if match else "add the server, or remove the grant"
-        reported_tools = set()
-        for rule in session.rules_for(name):
-            if rule.tool not in reported_tools:
-                reported_tools.add(rule.tool)
-                yield Fault(rule.span, f"the step has no server named {quote(name)}", help)
+        seen.add(named)
+        name = named.server
+        if "*" not in name and "{{" not in name and not placeholders(name):  # others report those
+            match = closest(name, session.servers)
+            help = (
+                f"did you mean {quote(match)}?" if match else "add the server, or remove the grant"
+            )
+            yield Fault(rule.span, f"the step has no server named {quote(name)}", help)
 
 
 def _check_agent(session: Session, in_ci: InCi) -> Iterator[Fault]:
     """A runner or a plugin may bring more servers, so a name that is like no other is a note."""
     servers = {as_tool_prefix(name): server.key for name, server in session.servers.items()}
-    entries = [*session.allowed_tools, *(rule.node for rule in session.permissions)]
-    limits = {rule.node for rule in session.permissions if rule.effect is not Effect.ALLOW}
+    entries = [*session.allowed_tools, *(rule.node for rule in session.rules_about_servers)]
+    limits = {rule.node for rule in session.rules_about_servers if rule.effect is not Effect.ALLOW}
     for entry in entries:
         grant = parse_grant(entry.text, servers)
         if grant is None or grant.server in servers or not re.fullmatch(r"[\w.-]+", grant.server):
@@ -124,7 +126,7 @@ def _check_settings(session: Session) -> Iterator[Fault]:
     unreported = []
     if session.client.plugin:
         yield from _check_prefixes(session, session.client.plugin, servers)
-    for rule in session.permissions:
+    for rule in session.rules_about_servers:
         if fault := _permission_fault(rule, servers, keys):
             yield fault
         else:
@@ -145,7 +147,7 @@ def _check_prefixes(
     session: Session, plugin: Plugin, servers: Mapping[str, Scalar]
 ) -> Iterator[Fault]:
     """A file that has both names is meant to work with a server of the user's own too."""
-    nodes = [*(rule.node for rule in session.permissions), *session.hook_matchers]
+    nodes = [*(rule.node for rule in session.rules_about_servers), *session.hook_matchers]
     named = [(node, match) for node in nodes for match in re.finditer(_SERVER_NAMED, node.text)]
     names = {match[1] for _, match in named}
     for node, match in named:
@@ -162,7 +164,7 @@ def _check_prefixes(
 
 
 def _permission_fault(
-    rule: ToolRule, servers: Mapping[str, Scalar], own_names: Collection[str]
+    rule: Grant, servers: Mapping[str, Scalar], own_names: Collection[str]
 ) -> Fault | None:
     grant = parse_grant(rule.node.text, servers)
     if grant is None or grant.server in servers or "*" in grant.server:
@@ -182,7 +184,7 @@ def _permission_fault(
     return None
 
 
-def _personal_servers(rules: list[ToolRule], servers: Collection[str]) -> Iterator[Fault]:
+def _personal_servers(rules: list[Grant], servers: Collection[str]) -> Iterator[Fault]:
     seen = set(servers)
     for rule in rules:
         grant = parse_grant(rule.node.text, servers)

@@ -42,13 +42,18 @@ enabled_tools = ["search"]
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from mcplint.base.terminal import all_visible
 from mcplint.base.words import closest, quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault, Severity
-from mcplint.model.permissions import Effect, ToolRule
+from mcplint.model.grants import Effect
+from mcplint.values.patterns import is_plain, shown
+
+if TYPE_CHECKING:  # only a check under a lock pays for this import
+    from mcplint.lock.offers import DeadRule
 
 _IF_CHANGED = "if the server has changed, run `mcplint lock --probe`"
 
@@ -56,7 +61,7 @@ _IF_CHANGED = "if the server has changed, run `mcplint lock --probe`"
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
     if context.lock is None:
         return
-    from mcplint.grants.offers import dead_rules, name_in_rules, probed_servers
+    from mcplint.lock.offers import dead_rules, name_in_rules, probed_servers
 
     records = probed_servers(document, context.lock.lock, context.files)
     for session in document.sessions:
@@ -67,10 +72,10 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
                     yield _fault(rule, server.name, names)
 
 
-def _fault(rule: ToolRule, server: str, names: list[str]) -> Fault:
-    nearest = closest(rule.tool.replace("*", ""), names)
-    lacks = "no tool that matches" if rule.has_wildcards and "*" in rule.tool else "no tool"
-    message = f"{quote(server)} has {lacks} {quote(rule.tool)}"
+def _fault(rule: "DeadRule", server: str, names: list[str]) -> Fault:
+    nearest = closest(shown(rule.tool).replace("*", ""), names)
+    lacks = "no tool" if is_plain(rule.tool) else "no tool that matches"
+    message = f"{quote(server)} has {lacks} {quote(shown(rule.tool))}"
     help = (
         f"did you mean {quote(all_visible(nearest))}?" if nearest else f"remove it; {_IF_CHANGED}"
     )
@@ -78,7 +83,7 @@ def _fault(rule: ToolRule, server: str, names: list[str]) -> Fault:
     if rule.effect in (Effect.DENY, Effect.ASK):
         message += ", so this holds nothing back"
         severity = "warning" if nearest else "note"
-    return Fault(rule.span, message, help, severity)
+    return Fault(rule.node.span, message, help, severity)
 
 
 RULE = Rule(

@@ -7,7 +7,7 @@ or severity waives it.
 If the change is meant, run `mcplint lock`, and have the new lock reviewed with it.
 
 ```json bad mcplint.lock
-{"version": 1, "root": ".", "exclude": [], "include": [], "faulty": {}, "files": {}, "probed": []}
+{"version": 2, "files": {}}
 ```
 
 ```json bad .mcp.json
@@ -30,6 +30,10 @@ if TYPE_CHECKING:  # only a check under a lock pays for importing the comparison
     from mcplint.grants.changes import FileChange
 
 _HELP = "if this is meant, run `mcplint lock`, and have the lock reviewed"
+_HELP_IF_MIGRATED = (
+    "a lock of version 1 could not record every grant, and one new lock is the upgrade: "
+    "run `mcplint lock`, and have it reviewed"
+)
 _HELP_IF_NOT_FOUND = (
     "if this is meant, run `mcplint lock`; a file that only its name leads to needs `[[include]]`"
 )
@@ -38,8 +42,8 @@ _HELP_IF_NOT_FOUND = (
 def check_together(documents: Sequence[Document], context: Context) -> Iterator[Fault]:
     if context.lock is None:
         return
-    from mcplint.grants.locked import changes_since
     from mcplint.loading.recognition import is_candidate
+    from mcplint.lock.changes import changes_since
 
     entries = list(changes_since(context.lock, context.files))
     # A job that loads `.mcp.json` has that file's changes too, and one finding says it for both.
@@ -50,8 +54,9 @@ def check_together(documents: Sequence[Document], context: Context) -> Iterator[
         if change.effect != "narrows" and change.span and not is_told_elsewhere:
             is_found = not entry.sessions or is_candidate(context.files.absolute(entry.path))
             message = "wider than the lock" if change.effect == "widens" else "not in the lock"
+            help = _HELP_IF_MIGRATED if context.lock.lock.is_migrated else _HELP
             yield Fault(
-                change.span, message, _HELP if is_found else _HELP_IF_NOT_FOUND, change=entry
+                change.span, message, help if is_found else _HELP_IF_NOT_FOUND, change=entry
             )
 
 

@@ -26,9 +26,9 @@ from mcplint.model.faults import Fault
 
 
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
-    if document.unread_servers:
+    if not document.is_read and document.sessions and "servers" in document.sessions[0].settings:
         yield Fault(
-            document.unread_servers.span,
+            document.sessions[0].span,
             "no known tool reads servers from this file, so they are not checked",
             "if one does, name the file and its kind under `[[include]]` in mcplint.toml",
         )

@@ -35,9 +35,11 @@ from typing import NamedTuple
 from mcplint.analysis.reach import open_ability, reach_of
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
+from mcplint.model.calls import EVERYTHING
 from mcplint.model.client import Client
+from mcplint.model.decisions import Decision
 from mcplint.model.faults import Fault, Related
-from mcplint.model.permissions import ALL_TOOLS, Effect, ToolRule
+from mcplint.model.grants import Effect, Grant
 from mcplint.model.server import Server
 from mcplint.model.session import Session
 
@@ -79,18 +81,20 @@ def check_session(session: Session, context: Context) -> Iterator[Fault]:
             )
 
 
-def _rules_for_all_tools(session: Session) -> dict[str, ToolRule]:
+def _rules_for_all_tools(session: Session) -> dict[str, Grant]:
     """By server, the first of a step's rules that allows all of its tools."""
-    rules: dict[str, ToolRule] = {}
-    for rule in session.tool_rules:
-        if rule.server is not None and rule.tool == ALL_TOOLS and _is_unlimited(rule, session):
-            rules.setdefault(rule.server, rule)
-    return rules
-
-
-def _is_unlimited(rule: ToolRule, session: Session) -> bool:
-    offered = (other for other in session.rules_for(rule.server) if other.effect is Effect.ONLY)
-    return rule.effect is Effect.ALLOW and not any(offered)
+    found: dict[str, Grant] = {}
+    for rule in session.grants:
+        for call in rule.calls if rule.is_a_rule and rule.effect is Effect.ALLOW else ():
+            names = session.servers if call == EVERYTHING and not rule.keys else [call.server or ""]
+            for server in filter(None, map(session.server_called, names)):
+                tools = session.tools_of(server.name)
+                if (
+                    call.covers(tools)
+                    and session.rules_with(server.name).decide(tools) is Decision.ALLOWED
+                ):
+                    found.setdefault(server.name, rule)
+    return found
 
 
 def _risk_of(server: Server) -> _Risk | None:
@@ -102,7 +106,7 @@ def _risk_of(server: Server) -> _Risk | None:
             f"hold it to the hosts that the review needs: {_WRAPPED}",
         )
     tools = [tool.text for tool in server.listed_tools]
-    has_all_tools = not tools or ALL_TOOLS in tools
+    has_all_tools = not tools or "*" in tools
     if reach in (None, "none", "confined") or not has_all_tools or "tools" in server.malformed:
         return None
     or_confine = f", or use {_WRAPPED}" if reach == "process" else ""

@@ -29,8 +29,8 @@ from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
 from mcplint.model.jobs import Hidden
-from mcplint.model.permissions import Effect
-from mcplint.model.session import servers_of
+from mcplint.model.session import Session, servers_of
+from mcplint.values.tools import parse_grant
 
 
 def applies_to(client: Client) -> bool:
@@ -47,7 +47,7 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
         return
     unused = {server.key for server in servers_of(document.sessions)}
     for session in document.sessions:
-        granted = {rule.server for rule in session.tool_rules if rule.server is not None}
+        granted = _named_servers(session)
         if not session.complete or any(name not in session.servers for name in granted):
             return
         unused -= {session.servers[name].key for name in granted}
@@ -62,15 +62,25 @@ def _check_agents(document: Document) -> Iterator[Fault]:
     agents = [session for session in document.sessions if session.in_ci]
     unused = {server.key for server in document.servers} & {each.key for each in servers_of(agents)}
     for session in agents:
-        granted = {rule.server for rule in session.tool_rules if rule.server is not None}
+        granted = _named_servers(session)
         is_in_doubt = session.in_ci and session.in_ci.hiding(Hidden.TOOLS)
         for name, server in session.servers.items():
-            is_granted = any(rule.effect is Effect.ALLOW for rule in session.rules_for(name))
+            is_granted = any(session.rules_with(name).allowing(session.tools_of(name)))
             if is_granted or is_in_doubt or not granted <= session.servers.keys():
                 unused.discard(server.key)
     for key in unused:
-        help = f"add {quote(f'mcp__{key.text}__TOOL')} to `--allowedTools`, or remove the server"
+        help = "allow those that it needs, or remove the server"
+        if all("--allowedTools" in agent.client.permissions.keys for agent in agents):
+            rule = quote(f"mcp__{key.text}__TOOL")
+            help = f"add {rule} to `--allowedTools`, or remove the server"
         yield Fault(key.span, f"{quote(key.text)} starts, but no step allows its tools", help)
+
+
+def _named_servers(session: Session) -> set[str]:
+    names = {session.client.in_rules(name): name for name in session.servers if session.in_ci}
+    written = [rule.scope for rule in session.grants if rule.is_a_rule and not rule.is_implied]
+    named = filter(None, (parse_grant(text, names or session.servers) for text in written))
+    return {names.get(each.server, each.server) for each in named}
 
 
 RULE = Rule(

@@ -34,7 +34,7 @@ from mcplint.model.faults import Fault, Fix, safe, unsafe
 from mcplint.model.server import Server, Value
 from mcplint.syntax import edits
 from mcplint.syntax.tree import Scalar
-from mcplint.values.credentials import is_secret_name
+from mcplint.values.secret_names import is_secret_name
 from mcplint.values.templates import MAX_PER_VALUE, Reference
 from mcplint.values.variable_slips import slips_in
 from mcplint.values.variables import ENVIRONMENT_FORMS, Variable, is_gitlab_name, variables_in

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from mcplint.base.endings import as_regex
-from mcplint.clients.table import FORMATS
+from mcplint.clients.claude_code.keys import MAIN_AGENT
+from mcplint.clients.table import FORMATS, KINDS
 from mcplint.formats.format import Format
 from mcplint.model.client import Client
+from mcplint.model.grants import Basis, Key, Keys
 from mcplint.values.variables import EDITOR_NAMES
 
 _PATTERN = r"(?m)(^  files: \|\n)(?:    .*\n)+"
@@ -21,7 +24,81 @@ _SYNTAXES = {
     "toml": "TOML",
     "yaml": "YAML",
 }
+_KEYS_INTRO = """# What each key means
+
+This page is generated from the clients' tables, which `grants`, `can`, the policy, `diff` and the
+lock all read. It lists the keys that can widen a grant, beside [a server's command or
+address](gate.md#what-counts-as-which). A key that several files share stands under the first of
+them. A key with spaces in its name is not written in a file: mcplint works it out.
+
+A few more keys are known to be harmless, such as a theme. Any other is `unknown`: `grants` lists it
+as not understood, and a change to it fails the strict gate.
+
+The reverse of a widening narrows only where the table says that it can. It is `unknown` for a hook,
+which may be there to refuse calls, and for whatever is known second-hand.
+
+| Basis | How we know |
+|---|---|
+| ran | We ran the client, and saw it. |
+| source | The client's source |
+| docs | Its documentation |
+| second-hand | Others' accounts |
+"""
 _EDITOR_FORMS = {"${" + name + "}" for name in EDITOR_NAMES} | {"${scope:V}"}
+
+
+class Row(NamedTuple):
+    keys: tuple[str, ...]
+    key: Key
+    is_of_a_server: bool
+
+
+def rows_of(client: Client) -> list[Row]:
+    """Those of its tables that can widen."""
+
+    def walk(table: Keys, keys: tuple[str, ...], is_of_a_server: bool) -> Iterator[Row]:
+        for name, row in table.items():
+            if not isinstance(row, Key):
+                yield from walk(row, (*keys, name), is_of_a_server)
+            elif row.widens:
+                yield Row((*keys, name), row, is_of_a_server)
+
+    tables = client.permissions
+    return [*walk(tables.keys, (), False), *walk(tables.server_keys, (), True)]
+
+
+def keys_page() -> str:
+    """docs/keys.md. A row that several files share stands under the first of them."""
+    lines, seen = [_KEYS_INTRO], set()
+    for format in FORMATS.values():
+        for client in (format.client, *format.other_clients):
+            rows = []
+            for row in rows_of(client):
+                if _identity(row, client) not in seen and row.keys[0] != MAIN_AGENT:
+                    rows.append(row)
+                    seen.add(_identity(row, client))
+            if rows:
+                lines += [f"## {client.label} (`{format.kind}`)\n", _table(_meanings(rows))]
+    return "\n".join(lines)
+
+
+def _identity(row: Row, client: Client) -> object:
+    names = [name for name in row.keys if "*" not in name]
+    own = names[-2:] if names[-1] in ("command", "allowed") else names[-1:]
+    return client.name, *own, row.is_of_a_server, row.key.widens, row.key.basis
+
+
+def _meanings(rows: list[Row]) -> Iterator[list[str]]:
+    """Keys that mean alike share a line."""
+    yield ["Key", "What widens", "Can it narrow?", "Basis"]
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for keys, key, is_of_a_server in rows:
+        can_narrow = not key.may_guard and key.basis is not Basis.SECOND_HAND
+        name = _code([".".join(keys).removeprefix("*.json.")])
+        meaning = key.widens, "Yes" if can_narrow else "No", key.basis.value
+        alike.setdefault(meaning, []).append(f"A server's {name}" if is_of_a_server else name)
+    for said, names in alike.items():
+        yield ["<br>".join(names), *said]
 
 
 def with_pattern(hooks: str) -> str:
@@ -38,7 +115,7 @@ def with_pattern(hooks: str) -> str:
 def with_tables(page: str) -> str:
     """docs/clients.md, with each table that follows a `<!-- table of NAME -->` comment."""
     tables = {"files": _files, "spellings": _spellings}
-    clients = [format for format in FORMATS.values() if format.paths or format.user_paths]
+    clients = [each for each in map(FORMATS.__getitem__, KINDS) if each.paths or each.user_paths]
     return re.sub(_TABLE, lambda match: match[1] + _table(tables[match["name"]](clients)), page)
 
 
@@ -69,7 +146,7 @@ def _shortened(user_path: str) -> str:
 
 
 def _spellings(formats: list[Format]) -> Iterator[list[str]]:
-    yield ["Kind", "Syntax", "Variables", "`type` of a URL", "Off switch", "Approval list"]
+    yield ["Kind", "Syntax", "Variables", "`type` of a URL", "Off switch"]
     kinds_by_spelling: dict[tuple[str, ...], list[str]] = {}
     for format in formats:
         if format.servers_key:
@@ -80,13 +157,12 @@ def _spellings(formats: list[Format]) -> Iterator[list[str]]:
 
 def _spelling(format: Format) -> tuple[str, ...]:
     client = format.client
-    switch, approvals = client.fields.off_switch, client.permissions.approved_tools_key
+    switch = client.fields.off_switch
     return (
         _SYNTAXES.get(format.syntax, format.syntax.capitalize()),
         _variables(client),
         _remote_types(client),
         _code([f"{switch.field}: {switch.value}"] if switch else []),
-        _code([approvals] if approvals else []),
     )
 
 

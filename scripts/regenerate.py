@@ -1,8 +1,8 @@
 """Rewrite everything that comes from real output: `python scripts/regenerate.py`.
 
-That is docs/rules.md, the tables of clients, the hook's pattern, each fixture's `expected.txt` and
-`fixed/`, and each block of a page that follows an `<!-- output of ... -->` comment. The tests fail
-when any of it is stale.
+That is docs/rules.md, docs/keys.md, the tables of clients, the hook's pattern, each fixture's
+`expected.txt` and `fixed/`, and each block of a page that follows an `<!-- output of ... -->`
+comment. The tests fail when any of it is stale.
 """
 
 import os
@@ -84,6 +84,7 @@ def pages() -> dict[Path, str]:
     clients, hooks = ROOT / "docs/clients.md", ROOT / ".pre-commit-hooks.yaml"
     return texts | {
         ROOT / "docs/rules.md": rules_page(),
+        ROOT / "docs/keys.md": from_formats.keys_page(),
         clients: from_formats.with_tables(texts[clients]),
         hooks: from_formats.with_pattern(hooks.read_text("utf-8")),
     }

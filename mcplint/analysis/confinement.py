@@ -1,9 +1,11 @@
 """Whether a server is surely held by `mcplint confine`."""
 
 import re
+from dataclasses import replace
 
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
+from mcplint.values.commands import CommandLine
 from mcplint.values.confinement import Confinement
 
 # The wrapper starts outside the sandbox, so these act on it. They are whole families, since a new
@@ -43,3 +45,13 @@ def steering_settings(server: Server) -> list[Scalar]:
     if "envFile" in server.fields:
         keys.append(server.fields["envFile"].key)
     return keys
+
+
+def unwrapped(server: Server) -> Server:
+    """The server with the wrapped command in place of its own."""
+    confinement = confinement_of(server)
+    if confinement is None:
+        return server
+    command, *args = [word.node for word in confinement.command]
+    line = CommandLine(confinement.command)
+    return replace(server, command=command, args=args, command_line=line)

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 from mcplint.analysis.confinement import confinement_of
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
-from mcplint.values.arguments import Word
-from mcplint.values.commands import program_name
+from mcplint.values.arguments import Word, program_name
 from mcplint.values.urls import Address, parse_url
 from mcplint.values.variables import ENVIRONMENT_FORMS, variables_in
 

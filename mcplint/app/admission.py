@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from mcplint.app.rules import all_rules
 from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
-from mcplint.lint.engine import Selection, lint
+from mcplint.lint.engine import lint
+from mcplint.lint.ranking import Selection
 from mcplint.lint.rule import Context
 from mcplint.model.document import Document
 from mcplint.model.faults import Severity
@@ -16,7 +17,7 @@ from mcplint.model.steps import Pipeline
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:
-    from mcplint.config.lock import HeldLock
+    from mcplint.lock.file import HeldLock
 
 
 def findings_before_launch(

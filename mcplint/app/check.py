@@ -11,9 +11,9 @@ from mcplint.config.settings import CHECK_THRESHOLD, Config, require_rules
 from mcplint.config.unread_configs import beside_checked_files
 from mcplint.files.system import FileSystem
 from mcplint.formats.workspace import Workspace
-from mcplint.lint.engine import Selection, lint
+from mcplint.lint.engine import lint
+from mcplint.lint.ranking import Selection
 from mcplint.lint.rule import Context
-from mcplint.loading import unread_servers
 from mcplint.loading.documents import load
 from mcplint.model.document import Document
 from mcplint.model.faults import Severity
@@ -21,7 +21,7 @@ from mcplint.model.findings import Finding, at_or_above
 
 if TYPE_CHECKING:  # only a check with a baseline or a lock pays for these imports
     from mcplint.config.baseline import BaselineEntry
-    from mcplint.config.lock import HeldLock
+    from mcplint.lock.file import HeldLock
 
 
 class CheckRequest(NamedTuple):
@@ -77,7 +77,7 @@ class CheckResult(NamedTuple):
         ]
 
     def _unread_without_a_finding(self) -> list[str]:
-        ours = [document for document in self.documents if document.kind]
+        ours = [document for document in self.documents if document.kind and document.is_read]
         unread = {source.path for each in ours for source in each.sources if source.failure}
         return sorted(unread - {finding.path for finding in self.findings})
 
@@ -127,7 +127,6 @@ class Checker:
         targets, commit = self._scope.targets, self._scope.commit
         workspace = Workspace(files)
         documents = load(targets, workspace, self._request.reading.inputs)
-        documents += unread_servers.find([each.path for each in targets], documents, workspace)
         skipped = 0
         if commit:
             documents = [document for document in documents if commit.affects(document)]

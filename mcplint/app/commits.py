@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from mcplint.app.discovery import candidates, find_targets, not_excluded
 from mcplint.app.includes import Includes
 from mcplint.base.paths import name_of, with_parents
-from mcplint.config.lock_place import LOCK_NAME, find_lock
+from mcplint.clients.unread import may_define_servers
 from mcplint.config.settings import Config
 from mcplint.config.unread_configs import FILE_NAMES
 from mcplint.files import git
 from mcplint.files.system import FileSystem
 from mcplint.loading.documents import Target
 from mcplint.loading.recognition import is_candidate
-from mcplint.loading.unread_servers import may_define_servers
+from mcplint.lock import LOCK_NAME, find_lock
 from mcplint.model.document import Document
 
 

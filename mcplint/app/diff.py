@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mcplint.app.opaque_changes import opaque_changes
 from mcplint.app.own_checks import OwnChecks
 from mcplint.app.reading import Reading
 from mcplint.app.sides import Sides, read_sides
-from mcplint.app.unread_changes import unread_changes
 from mcplint.base.errors import CannotProceed
 from mcplint.files import git
 from mcplint.files.trees import Trees, open_trees
-from mcplint.grants.changes import EFFECTS, Change, Effect, FileChange
-from mcplint.grants.compare import compare
-from mcplint.grants.effective import effective_grants, used_by_others
-from mcplint.grants.jobs import replaced_agents
+from mcplint.grants.changes import DIRECTIONS, Change, FileChange
+from mcplint.grants.compare import compare, replaced_agents
+from mcplint.grants.summary import summaries_of, used_by_others
 from mcplint.grants.waivers import new_suppressions
 from mcplint.model.findings import Finding
+from mcplint.model.grants import Direction
 
 
 class DiffRequest(NamedTuple):
@@ -39,7 +37,7 @@ class DiffResult(NamedTuple):
     files_read: list[str]
     """Absolute paths in the working tree."""
 
-    def has(self, effect: Effect) -> bool:
+    def has(self, effect: Direction) -> bool:
         return any(entry.change.effect == effect for entry in self.changes)
 
 
@@ -55,16 +53,12 @@ def diff(request: DiffRequest) -> DiffResult:
         own_checks = OwnChecks(trees, request.reading)
         sides = read_sides(trees, named, own_checks.configs, request.reading.inputs)
         changes = list(own_checks.changes())
-        changes += unread_changes(trees, named, own_checks.configs, sides.after.documents)
-        compared = {document.path for document in sides.after.documents if document.kind}
-        compared.update(change.path for change in changes)
-        changes += opaque_changes(trees, named, own_checks.configs, compared)
     changes += _grant_changes(sides)
     changes += _files_with_errors(sides)
     changes += _unread_submodules(trees, named)
 
     comparable = [entry for entry in changes if entry.path not in sides.unreadable]
-    comparable.sort(key=lambda entry: (EFFECTS.index(entry.change.effect), entry.path))
+    comparable.sort(key=lambda entry: (DIRECTIONS.index(entry.change.effect), entry.path))
     sources = [source for document in sides.after.documents for source in document.sources]
     return DiffResult(
         ref=request.ref,
@@ -87,7 +81,7 @@ def _grant_changes(sides: Sides) -> list[FileChange]:
     before, after = sides.before.documents, sides.after.documents
     used = used_by_others([*before, *after])
     old, new = sides.edited()
-    comparison = compare(effective_grants(old, used), effective_grants(new, used))
+    comparison = compare(summaries_of(old, used), summaries_of(new, used))
     suppressions = new_suppressions(before, after, comparison.moves)
     return [*comparison.changes, *replaced_agents(old, new), *suppressions]
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from mcplint.app.includes import Includes
 from mcplint.base.errors import CannotProceed
+from mcplint.clients.unread import SYNTAXES, may_define_servers
 from mcplint.config.settings import Config
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
 from mcplint.files.walking import walk
 from mcplint.loading.documents import STDIN, Target
 from mcplint.loading.recognition import NAME_ENDINGS, claims_through, is_candidate, patterns_in
-from mcplint.loading.unread_servers import SYNTAXES, may_define_servers
 
 _ENDINGS = tuple({ending.rpartition(".")[2].lower() for ending in (*NAME_ENDINGS, *SYNTAXES)})
 
@@ -91,13 +91,6 @@ def not_excluded(files: FileSystem, paths: list[str], config: Config) -> list[st
     if excluded is None:
         return paths
     return [path for path in paths if not excluded.matches(files.absolute(path))]
-
-
-def is_left_in(
-    files: FileSystem, path: str, named: Sequence[str], configs: Sequence[Config]
-) -> bool:
-    """A comparison leaves a file out only if it is not named, and every side excludes it."""
-    return path in named or any(not_excluded(files, [path], config) for config in configs)
 
 
 def is_in_any(path: str, tops: Sequence[str]) -> bool:

@@ -9,10 +9,10 @@ from dataclasses import asdict
 
 from mcplint.app.probe import Probed, ProbeResult
 from mcplint.app.probe_targets import ProbeTarget
-from mcplint.config.lock import Lock, ToolRecord
 from mcplint.files.system import FileSystem
-from mcplint.grants.drift import Drift, drift_between
-from mcplint.grants.offers import launch_of, records_in
+from mcplint.lock.drift import Drift, drift_between
+from mcplint.lock.file import Lock, ToolRecord
+from mcplint.lock.offers import launch_of, records_in
 from mcplint.model.tools import Offer
 from mcplint.values.masking import mask
 

@@ -11,13 +11,13 @@ from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import name_of, with_parents
 from mcplint.config.expect import BadSetting
-from mcplint.config.lock_place import LOCK_NAME
 from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
 from mcplint.files.unsaved import Unsaved
 from mcplint.formats.workspace import Workspace
-from mcplint.grants.effective import SessionGrant, effective_grants
+from mcplint.grants.summary import SessionSummary, summaries_of
 from mcplint.loading.documents import Target, load
+from mcplint.lock import LOCK_NAME
 from mcplint.model.document import Document
 from mcplint.model.server import Server
 
@@ -34,10 +34,10 @@ class Checked(NamedTuple):
     def grants_of(self, servers: Set[Server]) -> GrantsResult:
         """The sessions that start one of these servers, each without its other servers."""
         documents = self.result.documents
-        narrowed = [_with_only(servers, grant) for grant in effective_grants(documents)]
+        narrowed = [_with_only(servers, grant) for grant in summaries_of(documents)]
         offers = recorded_offers(documents, Reading(self.result.files), [self.path])
         sessions = [grant for grant in narrowed if grant.servers]
-        return GrantsResult(sessions, errors=[], offers=offers, unread=[])
+        return GrantsResult(sessions, errors=[], offers=offers)
 
 
 class NotChecked(NamedTuple):
@@ -139,7 +139,7 @@ def _project_of(document: Document) -> str | None:
     return document.project_folder if is_a_clients else None
 
 
-def _with_only(servers: Set[Server], grant: SessionGrant) -> SessionGrant:
+def _with_only(servers: Set[Server], grant: SessionSummary) -> SessionSummary:
     """A server that is merged over one of them counts too."""
     kept = {}
     for name in {server.name for server in servers}:

@@ -12,7 +12,7 @@ from mcplint.formats.format import Inputs
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import Change
 from mcplint.grants.compare import compare
-from mcplint.grants.effective import effective_grants
+from mcplint.grants.summary import summaries_of
 from mcplint.loading.documents import STDIN, Target, load
 from mcplint.loading.recognition import format_at
 from mcplint.model.document import Document
@@ -59,7 +59,7 @@ class FixLimits:
         new = _read_with(after, tuple(documents), self._files)
         changes = [
             entry.change
-            for entry in compare(effective_grants(old), effective_grants(new)).changes
+            for entry in compare(summaries_of(old), summaries_of(new)).changes
             if entry.change.effect == "widens" and not (may_enable and _only_enables(entry.change))
         ]
         old_servers = {server.name: server for document in old for server in document.servers}
@@ -118,14 +118,16 @@ def _read_with(
     data = {path: each.text.encode(errors="surrogatepass") for path, each in texts.items()}
     targets = [Target(document.path, named=True, kind=document.kind) for document in documents]
     inputs: Inputs = documents[0].inputs
-    return load(targets, Workspace(Unsaved(files, data), is_compared=True), inputs)
+    return load(targets, Workspace(Unsaved(files, data)), inputs)
 
 
 def _only_enables(change: Change) -> bool:
     """A server, a variable or a hook may come into effect. An approval may not."""
     if change.server is not None:
         return change.event not in _APPROVES_TOOLS
-    return change.event == "setting-changed" and not {"hooks", "env"}.isdisjoint(change.keys)
+    return change.event == "hook-added" or (
+        change.event == "setting-changed" and "env" in change.keys
+    )
 
 
 def _revived(old: list[Document], new: list[Document]) -> Iterator[str]:

@@ -8,10 +8,9 @@ from mcplint.app.reading import Reading, reading_errors
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import did_you_mean, quote
 from mcplint.formats.workspace import Workspace
-from mcplint.grants.effective import SessionGrant, effective_grants
-from mcplint.grants.offers import probed_servers
-from mcplint.loading import unread_servers
+from mcplint.grants.summary import SessionSummary, summaries_of
 from mcplint.loading.documents import load
+from mcplint.lock.offers import probed_servers
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.server import Server
@@ -26,13 +25,11 @@ class GrantsRequest(NamedTuple):
 
 
 class GrantsResult(NamedTuple):
-    sessions: list[SessionGrant]
+    sessions: list[SessionSummary]
     errors: list[Finding]
     """Where a file could not be read in full."""
     offers: Mapping[Server, Offer]
     """Those that the lock has."""
-    unread: list[str]
-    """The files that define servers where no known tool reads them."""
 
 
 def grants(request: GrantsRequest) -> GrantsResult:
@@ -40,8 +37,7 @@ def grants(request: GrantsRequest) -> GrantsResult:
     targets = reading.targets(request.paths, reading.config())
     workspace = Workspace(reading.files)
     documents = load(targets, workspace, reading.inputs)
-    unread = unread_servers.find([target.path for target in targets], documents, workspace)
-    sessions = effective_grants(documents)
+    sessions = [each for each in summaries_of(documents) if not each.grants_nothing]
     errors = reading_errors(documents, reading.files)
     if request.step:
         if not errors:  # or the step may be in a file that could not be read
@@ -52,7 +48,7 @@ def grants(request: GrantsRequest) -> GrantsResult:
         if not sessions and not errors:
             raise CannotProceed("--project applies to review settings, and none were found.")
     offers = recorded_offers(documents, reading, request.paths)
-    return GrantsResult(sessions, errors, offers, [document.path for document in unread])
+    return GrantsResult(sessions, errors, offers)
 
 
 def recorded_offers(
@@ -66,20 +62,20 @@ def recorded_offers(
     return offers
 
 
-def _of_step(grants: list[SessionGrant], name: str) -> list[SessionGrant]:
+def _of_step(grants: list[SessionSummary], name: str) -> list[SessionSummary]:
     """A sub-pipeline's step has its file before its name, which may be left out."""
     steps = [grant for grant in grants if not grant.session.review]
     named = [grant for grant in steps if grant.name == name]
     return named or [grant for grant in steps if grant.session.name == name]
 
 
-def _require_step(grants: list[SessionGrant], name: str) -> None:
+def _require_step(grants: list[SessionSummary], name: str) -> None:
     if not _of_step(grants, name):
         hint = did_you_mean(name, [grant.session.name for grant in grants if grant.is_a_step])
         raise CannotProceed(f"no step with a prompt is named {quote(name)}.{hint}")
 
 
-def _of_project(grants: list[SessionGrant], name: str) -> list[SessionGrant]:
+def _of_project(grants: list[SessionSummary], name: str) -> list[SessionSummary]:
     """In a file that has no section for it, a project gets the global settings."""
     own = [grant for grant in grants if grant.name == name and grant.session.review]
     with_a_section = {grant.path for grant in own}

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from mcplint.app.discovery import candidates
 from mcplint.app.reading import reading_errors
+from mcplint.clients import unread
 from mcplint.clients.ci import CI_KINDS
 from mcplint.clients.table import FORMATS
-from mcplint.config.lock import HeldLock, Lock
 from mcplint.config.settings import Config
 from mcplint.files.rerooted import rooted_at
 from mcplint.files.system import FileSystem
 from mcplint.files.unsaved import Unsaved
 from mcplint.files.walking import ignored_by_git
 from mcplint.formats.workspace import Workspace
-from mcplint.grants.effective import used_by_others
-from mcplint.loading import recognition, unread_servers
+from mcplint.grants.summary import used_by_others
+from mcplint.loading import recognition
 from mcplint.loading.documents import STDIN, Target, load
+from mcplint.lock.file import HeldLock, Lock
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 
@@ -43,8 +44,11 @@ def hold(lock: Lock, documents: Sequence[Document], files: FileSystem, asked: As
 
     seen = {document.path for document in held}
     absorbed = {path for document in held for path in document.parts if path in lock.files}
-    unseen = [path for path in lock.files if path not in seen and path not in absorbed]
-    strays = _strays(lock, held, at_top, asked.config) if asked.config else set()
+    locked = [path for path, entry in lock.files.items() if entry["kind"] != unread.SERVERS.kind]
+    unseen = [path for path in locked if path not in seen and path not in absorbed]
+    unlocked = seen.difference(locked)
+    new = [document for document in held if document.path in unlocked]
+    strays = _strays(new, at_top, asked.config) if asked.config else set()
     wanted = [
         path
         for path in unseen
@@ -55,12 +59,11 @@ def hold(lock: Lock, documents: Sequence[Document], files: FileSystem, asked: As
         path for path in wanted if _may_be_in_use(at_top, path, lock.files[path]["kind"])
     ]
     targets = [Target(path, named=True, kind=lock.files[path]["kind"]) for path in still_there]
-    held += load(targets, Workspace(at_top, is_compared=True), {})
+    held += load(targets, Workspace(at_top), {})
     held_through_others = strays & used_by_others(held)
     held = [document for document in held if document.path not in held_through_others]
 
-    has_newcomers = not seen <= lock.files.keys()
-    others = sorted(set(unseen).difference(wanted)) if has_newcomers else []
+    others = sorted(set(unseen).difference(wanted)) if unlocked else []
     return HeldLock(
         lock=lock,
         documents=held,
@@ -90,15 +93,10 @@ def errors_of(documents: Sequence[Document], files: FileSystem) -> list[Finding]
 def _read_as_locked(
     lock: Lock, documents: Sequence[Document], files: FileSystem, asked: Asked
 ) -> list[Document]:
-    """As `mcplint lock` reads: from its folder, with no inputs, and all that `diff` compares."""
+    """As `mcplint lock` reads: from its folder, with no inputs."""
     at_top = rooted_at(files, lock.top)
     targets = {each.path: _target_of(each) for each in documents}
     targets |= {each.path: each for each in asked.targets if each.path in targets}
-    passed_over = [
-        target
-        for target in asked.targets
-        if target.path not in targets and _is_always_compared(files.absolute(target.path))
-    ]
 
     def from_the_top(some: Iterable[Target]) -> list[Target]:
         moved = [
@@ -109,23 +107,12 @@ def _read_as_locked(
         left_out = _left_out(lock, {target.path for target in moved}, at_top)
         return [target for target in moved if target.path not in left_out]
 
-    def is_asked_about(document: Document) -> bool:
-        return any(asked.covers(at_top.absolute(path)) for path in document.consulted)
-
-    workspace = Workspace(Unsaved(at_top, _texts_of(documents, files)), is_compared=True)
-    wanted = from_the_top(targets.values())
-    held = load(wanted, workspace, {})
-    held += filter(is_asked_about, load(from_the_top(passed_over), workspace, {}))
-    return held + unread_servers.find([target.path for target in wanted], held, workspace)
+    workspace = Workspace(Unsaved(at_top, _texts_of(documents, files)))
+    return load(from_the_top(targets.values()), workspace, {})
 
 
 def _target_of(document: Document) -> Target:
     return Target(document.path, named=not document.may_be_another_tools, kind=document.kind)
-
-
-def _is_always_compared(absolute_path: str) -> bool:
-    """`check` passes over a skill that names no server, though it may allow other tools."""
-    return any(format.is_always_compared for format in recognition.formats_at(absolute_path))
 
 
 def _left_out(lock: Lock, paths: set[str], at_top: FileSystem) -> set[str]:
@@ -137,11 +124,10 @@ def _left_out(lock: Lock, paths: set[str], at_top: FileSystem) -> set[str]:
     return outside | excluded | ignored_by_git(at_top, new - outside - excluded)
 
 
-def _strays(lock: Lock, documents: list[Document], files: FileSystem, config: Config) -> set[str]:
+def _strays(new: list[Document], files: FileSystem, config: Config) -> set[str]:
     """Files that mean something only to another, as the `--mcp-config` of a workflow does."""
-    new = [document for document in documents if document.path not in lock.files]
     found_alone = {target.path for target in candidates(files, [each.path for each in new], config)}
-    return {each.path for each in new if each.unread_servers or each.path not in found_alone}
+    return {each.path for each in new if not each.is_read or each.path not in found_alone}
 
 
 def _uses(lock: Lock, path: str) -> list[str]:
@@ -162,7 +148,7 @@ def _texts_of(documents: Sequence[Document], files: FileSystem) -> dict[str, byt
 
 def _may_be_in_use(files: FileSystem, path: str, kind: str) -> bool:
     """An agent that has lost its list of tools has none of our words, and has every tool."""
-    if FORMATS[kind].is_always_compared or kind in CI_KINDS:
+    if FORMATS[kind].client.role or kind in CI_KINDS:
         return files.is_listed(path)
     return _has_our_words(files, path)
 

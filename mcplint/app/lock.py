@@ -8,25 +8,24 @@ from mcplint.analysis.secrets import named_scalars
 from mcplint.app.discovery import find_targets
 from mcplint.app.holding import Asked, errors_of, hold
 from mcplint.app.reading import Reading
+from mcplint.base.digests import digest_of_file
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
-from mcplint.clients.table import FORMATS
-from mcplint.config.lock import Data, Lock, ToolRecord, read_lock
-from mcplint.config.lock_digests import digest_of_file, digest_of_unread
-from mcplint.config.lock_place import place_for_lock
 from mcplint.config.settings import Config
 from mcplint.files.rerooted import rooted_at
 from mcplint.files.system import MAX_READ, FileSystem
 from mcplint.files.walking import ignored_by_git
 from mcplint.files.writing import write_output
 from mcplint.formats.workspace import Workspace
-from mcplint.grants.changes import EFFECTS, FileChange
-from mcplint.grants.effective import is_shown_by_its_users, used_by_others
-from mcplint.grants.locked import changes_since
-from mcplint.grants.offers import Records
-from mcplint.grants.recording import entry_of
-from mcplint.loading import unread_servers
-from mcplint.loading.documents import Target, load
+from mcplint.grants.changes import DIRECTIONS, FileChange
+from mcplint.grants.summary import is_shown_by_its_users, used_by_others
+from mcplint.loading.documents import load, with_unread_servers
+from mcplint.lock import place_for_lock
+from mcplint.lock.changes import changes_since
+from mcplint.lock.digests import Data
+from mcplint.lock.file import Lock, ToolRecord, read_lock
+from mcplint.lock.offers import Records
+from mcplint.lock.recording import entry_of
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.server import Server
@@ -52,7 +51,6 @@ class LockResult(NamedTuple):
     documents: list[Document]
     entries: Mapping[Document, Data]
     errors: list[Finding]
-    unread: dict[str, str]
     earlier: Lock | None
     changes: list[FileChange]
     """Since the earlier lock, widenings first."""
@@ -94,11 +92,13 @@ def lock(reading: Reading) -> LockResult:
 
     files = rooted_at(reading.files, place.top)
     targets = find_targets(files, ["."], config)
-    workspace = Workspace(files, is_compared=True)
+    workspace = Workspace(files)
     documents = load(targets, workspace, {})
-    entries = {document: entry for document in documents if (entry := entry_of(document))}
+    # Those that others pull in count too, so that to stop using one is no more than that.
+    others = {target.path for target in targets} - {document.path for document in documents}
+    recorded = documents + with_unread_servers(sorted(others), [], workspace)
+    entries = {document: entry for document in recorded if (entry := entry_of(document))}
     _require_no_private_secret(list(entries), files)
-    unread = _digests_of_unread(targets, documents, workspace)
     result = LockResult(
         path=path,
         root=files.relative(".", folder_of(place.path)),
@@ -107,7 +107,6 @@ def lock(reading: Reading) -> LockResult:
         documents=documents,
         entries=entries,
         errors=errors_of(documents, files),
-        unread=unread,
         earlier=earlier,
         changes=_changes(earlier, documents, files, Asked(lambda path: True, config, targets))
         if earlier
@@ -147,28 +146,18 @@ def write_lock(result: LockResult, files: FileSystem, text: str) -> bool:
     return True
 
 
-def _digests_of_unread(
-    targets: list[Target], documents: list[Document], workspace: Workspace
-) -> dict[str, str]:
-    """Files that others pull in count too, so that to stop using one is no more than that."""
-    paths = {target.path for target in targets} - {document.path for document in documents}
-    found = {each.path: each.unread_servers for each in unread_servers.find(paths, [], workspace)}
-    return {path: digest_of_unread(servers) for path, servers in found.items() if servers}
-
-
 def _is_in_a_bystander(error: Finding) -> bool:
     """A broken skill or manifest that says nothing of MCP is locked by its digest."""
-    kind = error.document.kind if error.document else None
-    return bool(kind and FORMATS[kind].is_always_compared) and "mcp" not in error.span.source.text
+    client = error.document.client if error.document else None
+    return bool(client and client.role) and "mcp" not in error.span.source.text
 
 
 def _changes(
     earlier: Lock, documents: list[Document], files: FileSystem, asked: Asked
 ) -> list[FileChange]:
-    unread = unread_servers.find([each.path for each in asked.targets], documents, Workspace(files))
-    held = hold(earlier, documents + unread, files, asked)
+    held = hold(earlier, documents, files, asked)
     changes = changes_since(held, files)
-    return sorted(changes, key=lambda entry: (EFFECTS.index(entry.change.effect), entry.path))
+    return sorted(changes, key=lambda entry: (DIRECTIONS.index(entry.change.effect), entry.path))
 
 
 def _require_no_patterns(config: Config) -> None:

@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mcplint.config.lock_place import find_lock
 from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
+from mcplint.lock import find_lock
 
 if TYPE_CHECKING:
-    from mcplint.config.lock import Lock
+    from mcplint.lock.file import Lock
 
 
 def lock_for(files: FileSystem, config: Config, paths: Sequence[str]) -> "Lock | None":
@@ -26,6 +26,6 @@ def lock_in(files: FileSystem, config: Config, folder: str) -> "Lock | None":
     path = find_lock(files, config, folder)
     if path is None:
         return None
-    from mcplint.config.lock import read_lock
+    from mcplint.lock.file import read_lock
 
     return read_lock(files, path)

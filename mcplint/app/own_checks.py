@@ -5,21 +5,20 @@ from typing import NamedTuple
 
 from mcplint.app.reading import Reading
 from mcplint.app.rules import all_rules
-from mcplint.app.sides import read_if_present
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of, join, name_of, with_parents
 from mcplint.config.baseline import BaselineEntry, read_baseline
 from mcplint.config.config_file import find_config
-from mcplint.config.lock import Lock, read_lock
-from mcplint.config.lock_place import LOCK_NAME
 from mcplint.config.settings import Config
 from mcplint.config.unread_configs import FILE_NAMES
-from mcplint.files.system import FileSystem
+from mcplint.files.system import FileSystem, read_if_present
 from mcplint.files.trees import Trees
 from mcplint.grants.changes import Change, FileChange
-from mcplint.grants.lock_changes import record_changes
 from mcplint.grants.waivers import baseline_growth, configuration_changes
 from mcplint.loading.recognition import format_at
+from mcplint.lock import LOCK_NAME
+from mcplint.lock.file import Lock, read_lock
+from mcplint.lock.records import record_changes
 
 
 class _Configs(NamedTuple):

@@ -15,19 +15,21 @@ from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
 from mcplint.base.words import did_you_mean, quote
-from mcplint.config.lock import Lock
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import FileChange
-from mcplint.grants.drift import Drift
-from mcplint.grants.locked import changes_since
-from mcplint.grants.offers import GRANTING, dead_rules
 from mcplint.loading.documents import load
+from mcplint.lock.changes import changes_since
+from mcplint.lock.drift import Drift
+from mcplint.lock.file import Lock
+from mcplint.lock.offers import dead_rules
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
+from mcplint.model.grants import Effect
 from mcplint.model.tools import Offer
 from mcplint.runtime.cancel import Cancel
 from mcplint.runtime.probe.connection import Connection, ProbeFailed
 from mcplint.runtime.probe.pool import Answer, probe_all
+from mcplint.values.patterns import shown
 
 DEFAULT_TIMEOUT = 30
 
@@ -175,4 +177,4 @@ def _probed(target: ProbeTarget, answer: Answer) -> Probed:
 
 def _missing_tools(target: ProbeTarget, offer: Offer) -> list[str]:
     dead = [rule for each in target.sessions for rule in dead_rules(each, target.name, offer)]
-    return sorted({rule.tool for rule in dead if rule.effect in GRANTING})
+    return sorted({shown(rule.tool) for rule in dead if rule.effect is Effect.ALLOW})

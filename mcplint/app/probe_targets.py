@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mcplint.analysis.secrets import new_redactor
 from mcplint.app.reading import Reading
 from mcplint.base.words import quote
-from mcplint.grants.effective import effective_grants, used_by_others
+from mcplint.grants.summary import summaries_of, used_by_others
 from mcplint.model.document import Document
 from mcplint.model.server import Server
 from mcplint.model.session import Session
@@ -53,7 +53,7 @@ def probe_targets(
     The others are planned too: a variable that is one server's secret may be printed by any.
     """
     collector = _Collector(reading, environ, used_by_others(documents))
-    for grant in effective_grants(documents):
+    for grant in summaries_of(documents):
         document, session = grant.document, grant.session
         surroundings = surroundings_of(document, session, reading.files, environ, reading.inputs)
         if directory:

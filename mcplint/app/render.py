@@ -14,11 +14,12 @@ from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
 from mcplint.base.words import quote
 from mcplint.files.disk import write_atomically
-from mcplint.launch import LaunchOptions, LaunchPlan, launch_plan
+from mcplint.launch import launch_plan
+from mcplint.launch.plan import LaunchOptions, LaunchPlan
 from mcplint.syntax.tree import TEXT
 
 if TYPE_CHECKING:
-    from mcplint.config.lock import HeldLock, Lock
+    from mcplint.lock.file import HeldLock, Lock
 
 _LONGEST_NAME = 40
 

@@ -5,7 +5,7 @@ import os
 from mcplint.app.subject import Subject
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import quote
-from mcplint.launch import LaunchOptions
+from mcplint.launch.plan import LaunchOptions
 from mcplint.values.script_paths import script_paths
 
 

@@ -8,7 +8,7 @@ from mcplint.app.render import RenderResult
 from mcplint.app.subject import Subject
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import quote
-from mcplint.launch import LaunchOptions
+from mcplint.launch.plan import LaunchOptions
 from mcplint.model.steps import Approval, Call, Pipeline, Prompt, Step
 from mcplint.runtime.cancel import Cancel, Cancelled
 from mcplint.runtime.locate import find_claude

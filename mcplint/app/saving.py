@@ -6,9 +6,9 @@ from mcplint.app.check import CheckResult
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import name_of
 from mcplint.config.baseline import baseline_text, can_be_listed
-from mcplint.config.lock_place import LOCK_NAME
 from mcplint.files.system import FileSystem
 from mcplint.files.writing import is_same_file, write_output
+from mcplint.lock import LOCK_NAME
 
 
 def write_baseline(result: CheckResult, path: str) -> CheckResult:

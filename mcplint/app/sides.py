@@ -3,13 +3,20 @@
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from mcplint.app.discovery import as_included, candidates, claimed, is_in_any, named_target
+from mcplint.app.discovery import (
+    as_included,
+    candidates,
+    claimed,
+    is_in_any,
+    named_target,
+    not_excluded,
+)
 from mcplint.app.reading import reading_errors
 from mcplint.app.unchanged import Unchanged
 from mcplint.clients.ci import CI_KINDS
-from mcplint.clients.table import FORMATS
+from mcplint.clients.unread import may_define_servers
 from mcplint.config.settings import Config
-from mcplint.files.system import FileSystem
+from mcplint.files.system import MAX_READ, FileSystem, read_if_present
 from mcplint.files.trees import Trees
 from mcplint.formats.format import Inputs
 from mcplint.formats.workspace import Workspace
@@ -83,7 +90,7 @@ def read_sides(
 class _Reader:
     def __init__(self, files: FileSystem, inputs: Inputs) -> None:
         self._files = files
-        self._workspace = Workspace(files, is_compared=True)
+        self._workspace = Workspace(files)
         self._inputs = inputs
         self.documents: dict[str, Document] = {}
 
@@ -93,15 +100,21 @@ class _Reader:
 
     def read_as_on(self, other: "_Reader") -> None:
         """A file that is ours on one side is read on the other, whatever it looks like there."""
-        known = {path for path, document in self.documents.items() if document.kind}
-        known.update(path for document in self.documents.values() for path in document.parts)
+        known = {path for path, each in self.documents.items() if each.kind and each.is_read}
+        own_parts = {path for document in self.documents.values() for path in document.parts}
         parts = {path for document in other.documents.values() for path in document.parts}
-        self.read([Target(path, named=False) for path in parts - known if self._is_shared(path)])
+        self.read(
+            [
+                Target(path, named=False)
+                for path in parts - known - own_parts
+                if self._is_shared(path)
+            ]
+        )
         self.read(
             [
                 Target(path, named=True, kind=document.kind)
                 for path, document in other.documents.items()
-                if document.kind and path not in known and self._could_still_be(document)
+                if document.kind and path not in known and self._could_still_be(document, own_parts)
             ]
         )
 
@@ -114,8 +127,12 @@ class _Reader:
         """Settings that git now ignores are gone for everyone else."""
         return self._files.exists(path) and not self._files.is_ignored(path)
 
-    def _could_still_be(self, document: Document) -> bool:
+    def _could_still_be(self, document: Document, own_parts: Set[str]) -> bool:
         """An empty file, or one that is plainly another tool's, has only been replaced."""
+        if not document.is_read:  # it may have been read as a part of another
+            return document.path not in self.documents and self._is_shared(document.path)
+        if document.path in own_parts:
+            return False
         if document.kind in CI_KINDS:
             return self._files.exists(document.path)  # it may start the agent in another way
         try:
@@ -130,15 +147,20 @@ def _targets_of_both(
     """Most paths are on both sides, and most are no format's, so each is looked at once."""
     old, new = trees.commit.paths, trees.working_paths
     wanted = set(claimed(trees.working_tree, {*old, *new}, configs[0]))
+    unclaimed = [path for path in new if may_define_servers(trees.working_tree, path, MAX_READ)]
     distinct = list({(config.folder, config.exclude): config for config in configs}.values())
     return (
-        _targets(trees.commit, list(wanted.intersection(old)), named, distinct),
-        _targets(trees.working_tree, list(wanted.intersection(new)), named, distinct),
+        _targets(trees.commit, list(wanted.intersection(old)), [], named, distinct),
+        _targets(trees.working_tree, list(wanted.intersection(new)), unclaimed, named, distinct),
     )
 
 
 def _targets(
-    files: FileSystem, listing: list[str], named: Sequence[str], configs: Sequence[Config]
+    files: FileSystem,
+    listing: list[str],
+    unclaimed: list[str],
+    named: Sequence[str],
+    configs: Sequence[Config],
 ) -> list[Target]:
     targets = {}
     for top in named or ["."]:
@@ -148,7 +170,15 @@ def _targets(
             continue
         inside = [path for path in listing if is_in_any(path, [top])]
         for config in configs:
-            for target in candidates(files, inside, _unless_it_excludes(config, files, top)):
+            in_effect = _unless_it_excludes(config, files, top)
+            others = not_excluded(
+                files, [path for path in unclaimed if is_in_any(path, [top])], in_effect
+            )
+            found = [
+                *candidates(files, inside, in_effect),
+                *(Target(path, named=False) for path in others),
+            ]
+            for target in found:
                 if files.is_listed(target.path):
                     targets.setdefault(target.path, target)
     return sorted(targets.values(), key=lambda target: target.path)
@@ -170,17 +200,10 @@ def _may_hide_a_change(path: str, trees: Trees) -> bool:
 
 def _is_an_untouched_bystander(document: Document, trees: Trees) -> bool:
     """A broken skill or manifest that says nothing of MCP matters only once it is edited."""
-    if not document.kind or not FORMATS[document.kind].is_always_compared:
+    if not document.client or not document.client.role:
         return False
     for source in document.sources:
         data = read_if_present(trees.working_tree, source.path)
         if not data or b"mcp" in data or data != read_if_present(trees.commit, source.path):
             return False
     return True
-
-
-def read_if_present(files: FileSystem, path: str) -> bytes | None:
-    try:
-        return files.read(path)
-    except OSError:
-        return None

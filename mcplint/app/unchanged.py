@@ -57,7 +57,7 @@ class _WorkspaceOfOneTarget(Workspace):
     """It remembers nothing from other targets but their trees, so no question goes unseen."""
 
     def __init__(self, files: Watched, shared: Workspace) -> None:
-        super().__init__(files, is_compared=True)
+        super().__init__(files)
         self._asked = files.asked
         self._shared = shared
         self.was_asked_for: dict[str, bool] = {}

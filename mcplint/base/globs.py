@@ -1,9 +1,12 @@
-"""Path patterns in the syntax of .gitignore."""
+"""The patterns of mcplint.toml: paths in the syntax of .gitignore, and long lists of names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+_WILDCARD = r"[*?\[\]]"
 
 
 class PathGlobs:
@@ -36,3 +39,29 @@ def config_globs(folder: str, patterns: Iterable[str]) -> PathGlobs:
     """People write `./a` for what .gitignore calls `/a`."""
     anchored = [pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns]
     return PathGlobs(folder, anchored)
+
+
+class _Ends(NamedTuple):
+    start: str
+    end: str
+
+
+class GlobList:
+    """Globs, filed by their plain start and end, so that a name is tried against few of them."""
+
+    def __init__(self, globs: Iterable[str]) -> None:
+        self._by_ends: dict[_Ends, list[str]] = {}
+        for glob in globs:
+            plain_parts = re.split(_WILDCARD, glob)
+            self._by_ends.setdefault(_Ends(plain_parts[0], plain_parts[-1]), []).append(glob)
+        self._lengths = {(len(ends.start), len(ends.end)) for ends in self._by_ends}
+
+    def matching(self, name: str) -> Iterator[str]:
+        for start, end in self._lengths:
+            ends = _Ends(name[:start], name[len(name) - end :])
+            for glob in self._by_ends.get(ends, ()):
+                if glob == name or fnmatchcase(name, glob):
+                    yield glob
+
+    def matches(self, name: str) -> bool:
+        return next(self.matching(name), None) is not None

@@ -17,7 +17,7 @@ from mcplint.base.terminal import one_line
 
 _SECTIONS = {
     "Find faults": ("check", "server"),
-    "Review and approve grants": ("grants", "diff", "lock"),
+    "Review and approve grants": ("grants", "can", "diff", "lock"),
     "Start servers": ("probe", "confine"),
     "Pipelines and reviews": ("render", "run", "config"),
     "Look things up": ("rules", "explain", "schema"),

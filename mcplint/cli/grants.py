@@ -1,12 +1,13 @@
 """`mcplint grants`."""
 
+import shutil
 import sys
 
 import click
 
 from mcplint.app.grants import GrantsRequest, grants
 from mcplint.cli import options, output
-from mcplint.report.grants import OUTPUTS
+from mcplint.report.grants import IN_A_PIPE, OUTPUTS
 from mcplint.report.publish.grants import grants_report
 
 
@@ -28,17 +29,17 @@ def command(
     step: str | None,
     project: str | None,
 ) -> None:
-    """Show who can reach what.
+    """List what each agent is granted.
 
-    For each step, project and client file: its servers, their reach and hosts, the tools granted,
-    and the names of the credentials that they get. Exits 1 if a file cannot be read in full.
+    For each step, job, project and skill: its servers and their tools, what starts by itself, what
+    runs without asking, what is denied, and what mcplint does not understand. Exits 1 if a file
+    cannot be read in full.
     """
     reading = options.reading_of(paths, input_pairs, input_file, config, kind)
     if user:
         reading = options.for_this_user(reading, paths)
     result = grants(GrantsRequest(reading, paths or ["."], step, project))
-    sys.stdout.write(OUTPUTS[format](grants_report(result)))
-    for path in result.unread:
-        output.note(f"{path} defines servers that no known tool reads. See `[[include]]`.")
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else IN_A_PIPE
+    sys.stdout.write(OUTPUTS[format](grants_report(result), width))
     output.errors(result.errors, reading.files)
     sys.exit(1 if result.errors else 0)

@@ -6,7 +6,7 @@ from typing import TypedDict
 from mcplint.app.render import RenderResult, render
 from mcplint.app.subject import SubjectRequest
 from mcplint.cli import options, output
-from mcplint.launch import LaunchOptions
+from mcplint.launch.plan import LaunchOptions
 from mcplint.model.faults import Severity
 
 

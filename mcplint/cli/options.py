@@ -12,7 +12,7 @@ from mcplint.app.reading import Reading
 from mcplint.app.rules import all_rules
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import quote
-from mcplint.clients.table import FORMATS
+from mcplint.clients.table import KINDS
 from mcplint.files.disk import Disk
 from mcplint.files.system import MAX_READ, FileSystem
 from mcplint.loading.documents import STDIN
@@ -68,7 +68,7 @@ inputs = _together(
 )
 kind = click.option(
     "--kind",
-    type=click.Choice(list(FORMATS)),
+    type=click.Choice(list(KINDS)),
     metavar="KIND",
     help="Read named files as this kind. `mcplint schema --help` lists them.",
 )

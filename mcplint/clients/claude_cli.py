@@ -1,6 +1,8 @@
 """What the Claude CLI does with a server, whichever file the server came from."""
 
-from mcplint.model.client import Environment, NamePattern, Names, Variables
+from mcplint.model.calls import Call
+from mcplint.model.client import Environment, Examples, NamePattern, Names, Variables
+from mcplint.model.decisions import Answer, Place, Rules
 
 PLAIN_NAME = r"[a-zA-Z0-9_-]+"
 ONLY_PLAIN_CHARACTERS = "may hold only letters, digits, `_` and `-`"
@@ -34,3 +36,12 @@ ENVIRONMENT = Environment(
     server_name=("CLAUDE_CODE_MCP_SERVER_NAME",),
     server_url=("CLAUDE_CODE_MCP_SERVER_URL",),
 )
+
+
+def answer(rules: Rules, call: Call, place: Place) -> Answer:
+    from mcplint.clients.claude_code import answers  # the shell's grammar is slow to load
+
+    return answers.answer(rules, call, place)
+
+
+EXAMPLES = Examples("`Bash(git log *)`", "`WebFetch(domain:docs.example.com)`")

@@ -1,42 +1,98 @@
-"""What is special about the file of OpenCode, which Kilo Code shares."""
+"""OpenCode, and Kilo Code, which shares its file from version 7."""
 
+import posixpath
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-from mcplint.clients.approvals import Servers, last_wins, may_overlap
-from mcplint.clients.common import DISABLED, other_clients_keys
+from mcplint.clients.common import DISABLED, LENIENT_JSON, NOT_ENABLED, mentions, other_clients_keys
 from mcplint.formats import client_file
-from mcplint.formats.format import Format, Grants, Inputs
-from mcplint.formats.shapes import Fields, list_at, renamed, with_command_split
+from mcplint.formats.format import Format, Inputs
+from mcplint.formats.keys import (
+    ALLOW,
+    ASK,
+    DECIDES_CALLS,
+    DENY,
+    DOCS,
+    HARMLESS,
+    RAN,
+    READ_APART,
+    VARIABLES,
+    allows,
+    by_default,
+    guarding,
+    harmless,
+    runs,
+    second_hand,
+)
+from mcplint.formats.shapes import Entries, renamed, section, with_command_split
 from mcplint.formats.workspace import Workspace
+from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
+from mcplint.model.client import (
+    Client,
+    Examples,
+    Fields,
+    Names,
+    Permissions,
+    Starting,
+    Transports,
+    Variables,
+)
+from mcplint.model.decisions import (
+    NOT_FOLLOWED,
+    READ_ONLY,
+    Answer,
+    Place,
+    Rules,
+    each_part,
+    strictest,
+)
 from mcplint.model.document import Document
-from mcplint.model.permissions import ALL_TOOLS, Effect, ToolRule
-from mcplint.syntax.tree import Entry, Node, Scalar, entries_of
-from mcplint.values.tools import as_tool_prefix, patterns_after
+from mcplint.model.grants import Grant, Key, Keys, Written, grants_in, rule, text_of
+from mcplint.model.session import Session
+from mcplint.syntax.tree import Entry, Mapping, Node, entries_of
+from mcplint.values.arguments import names
+from mcplint.values.patterns import ANY, NAME, ONE, from_glob, matches, split_at
 
-_EFFECTS = {
-    "allow": Effect.ALLOW,
-    "true": Effect.ALLOW,
-    "ask": Effect.ASK,
-    "deny": Effect.DENY,
-    "false": Effect.DENY,
+_EFFECTS = {"allow": ALLOW, "true": ALLOW, "ask": ASK, "deny": DENY, "false": DENY}
+_TOOLS = {
+    "bash": (BASH,),
+    "read": (READ,),
+    "edit": (EDIT, WRITE),
+    "webfetch": (FETCH,),
+    "websearch": ("WebSearch",),
+    "task": ("Agent",),
+    "skill": ("Skill",),
 }
-_TABLES = ("permission", "permissions", "tools")
-_MANY_PATTERNS = 200
+OUTSIDE = "external_directory"
+_EDITING_TOOLS = ("write", "patch", "multiedit")
+_NAMES_A_FILE = names("cd rm cp mv mkdir touch chmod chown cat")
+_AGENTS = ("agent", "mode")
 
 
-class _Permission(NamedTuple):
-    pattern: str
-    effect: Effect
-    node: Scalar
-
-
-def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
+def _read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
     root = workspace.source(path, format.syntax).root
     servers = root.entries_at("mcp").get("servers") if root else None
     if servers and not _is_one_server(servers.value):
         format = _as_in_version_2(format)
-    return client_file.read(workspace, format, path, inputs)
+    document = client_file.read(workspace, format, path, inputs)
+    return replace(document, sessions=[each for one in document.sessions for each in by_agent(one)])
+
+
+def by_agent(session: Session) -> list[Session]:
+    """An agent with rules of its own is a session. The default agent's are the file's."""
+    shared = {name: entry for name, entry in session.settings.items() if name not in _AGENTS}
+    tables = {name: entry for name, entry in shared.items() if name in ("tools", "permission")}
+    default = shared["default_agent"].value.value if "default_agent" in shared else "build"
+    agents: dict[str, dict[str, Entry]] = {}
+    for key in filter(session.settings.__contains__, _AGENTS):
+        for name, entry in entries_of(session.settings[key].value).items():
+            agents.setdefault(name, {})[key] = section(entry.key.span, key, {name: entry})
+    sessions = [replace(session, settings=shared | agents.pop(str(default), {}))]
+    for name, own in agents.items():
+        if any(grants_in(own, _KEYS)):
+            settings = tables | own
+            sessions.append(replace(session, name=name, settings=settings, refines=session.name))
+    return sessions
 
 
 def _is_one_server(node: Node) -> bool:
@@ -57,108 +113,174 @@ def _as_in_version_2(format: Format) -> Format:
     )
 
 
-def reshape(fields: Fields) -> Fields:
+def _reshape(fields: Entries) -> Entries:
     return with_command_split(renamed(fields, {"environment": "env"}))
 
 
-def grants(root: Node, servers: Servers) -> Grants:
-    """A tool is named `SERVER_TOOL`. It runs unasked, unless the last matching pattern objects."""
-    permissions = list(_with_doubts_allowed(_permissions(root)))
-    rules = []
-    for name, entry in servers.items():
-        ordered = [ToolRule(Effect.ALLOW, name, ALL_TOOLS, entry.key)]
-        prefix = as_tool_prefix(name) + "_"
-        for pattern, effect, node in permissions:
-            for tool in _tool_patterns(pattern, prefix, effect):
-                ordered.append(ToolRule(effect, name, tool, node))
-        rules += last_wins(ordered)
-    return Grants(rules, _settings(root))
+def _rules(written: Written) -> Iterator[Grant]:
+    """`tools` is the older table. `permission` overrides its entries, which keep their places."""
+    older, newer = written.siblings.get("tools"), written.siblings.get("permission")
+    if newer and written.keys[-1] == "tools":
+        return
+    table: dict[str, Entry] = {}
+    for name, entry in entries_of(older.value if older else None).items():
+        table["edit" if name in _EDITING_TOOLS else name] = entry
+    if newer:
+        table |= entries_of(newer.value) if isinstance(newer.value, Mapping) else {"*": newer}
+    for name, entry in table.items():
+        patterns = entries_of(entry.value) if isinstance(entry.value, Mapping) else {"*": entry}
+        for pattern, (key, value) in patterns.items():
+            if effect := _EFFECTS.get(text_of(value)):
+                calls = _calls_of(name, pattern)
+                yield rule(effect, key, *calls, scope=_spelt(name, pattern, calls))
+            else:
+                yield from written.below(name, Entry(key, value)).unknown()
 
 
-def _permissions(root: Node) -> Iterator[_Permission]:
-    """`tools` is the older table, and `permission` overrides it."""
-    for table in ("tools", "permission"):
-        for_all = root.scalar(table)
-        if for_all and for_all.text in _EFFECTS:
-            yield _Permission("*", _EFFECTS[for_all.text], for_all)
-        for key, value in root.entries_at(table).values():
-            word = value.text if isinstance(value, Scalar) else value.text_at("*")
-            if word in _EFFECTS:
-                yield _Permission(key.text, _EFFECTS[word], key)
+def _calls_of(name: str, pattern: str) -> list[Call]:
+    """A server's tool is `SERVER_TOOL`. Both the name and the pattern take wildcards."""
+    glob = from_glob(name, question_mark=ONE)
+    if (glob, pattern) == (ANY, "*"):
+        return [EVERYTHING]
+    tools = [tool for own, known in _TOOLS.items() if matches(glob, own) for tool in known]
+    if name not in _TOOLS:
+        tools.append(glob.replace(ANY, NAME))
+    calls = [Call(tool, each) for tool in tools for each in _arguments(tool, pattern)]
+    is_for_servers = pattern == "*" and name != OUTSIDE
+    return calls + [server_call(*pair) for pair in split_at("_", glob) if is_for_servers]
 
 
-def _with_doubts_allowed(permissions: Iterator[_Permission]) -> Iterator[_Permission]:
-    """A tool rule has no `?`, so an `ask` with one that may undo a `deny` counts as an `allow`."""
-    follows_a_deny = False
-    for permission in permissions:
-        is_in_doubt = permission.effect is Effect.ASK and "?" in permission.pattern
-        if is_in_doubt and follows_a_deny:
-            permission = permission._replace(effect=Effect.ALLOW)
-        yield permission
-        follows_a_deny = follows_a_deny or permission.effect is Effect.DENY
+def _arguments(tool: str, pattern: str) -> list[str]:
+    """`git *` matches `git` too. A path starts at the top of the repository."""
+    glob = from_glob(pattern, question_mark=ONE)
+    if glob.endswith(f" {ANY}"):
+        return [glob[:-2], glob]
+    is_relative = tool in (READ, EDIT, WRITE) and not glob.startswith(ANY)
+    return [f"./{glob}" if is_relative else glob]
 
 
-def _tool_patterns(pattern: str, prefix: str, effect: Effect) -> list[str]:
-    """What a pattern matches of one server's tools. In doubt, it allows more and limits less."""
-    if "?" in pattern and effect is not Effect.ALLOW:
-        return []
-    pattern = pattern.replace("?", "*")
-    start = pattern.partition("*")[0]
-    may_match = start.startswith(prefix) or prefix.startswith(start)
-    return patterns_after(prefix, pattern) if may_match else []
+def _spelt(name: str, pattern: str, calls: list[Call]) -> str:
+    tool = calls[0].tool if name in _TOOLS else name
+    return tool if pattern == "*" else f"{tool}({pattern})"
 
 
-def _settings(root: Node) -> dict[str, Entry]:
-    top = entries_of(root)
-    settings = {name: top[name] for name in _TABLES if name in top} | _agents_tables(root)
-    for name, entry in list(settings.items()):
-        settings |= _orders(name, entry)
-    return settings | _providers(root)
+def _in_force(session: Session, grants: list[Grant]) -> Iterator[Grant]:
+    """The last rule that matches decides, and an agent's come last. By default, nearly all runs."""
+    yield by_default(ALLOW, session.span, EVERYTHING)
+    secrets = [Call(READ, f"{ANY}.env"), Call(READ, f"{ANY}.env.{ANY}"), Call(OUTSIDE)]
+    asks = by_default(ASK, session.span, *secrets)
+    yield asks._replace(scope="Read(*.env)", but=(Call(READ, f"{ANY}.env.example"),))
+    in_order = sorted(grants, key=lambda grant: grant.keys[0] in _AGENTS)
+    yield from (grant._replace(priority=number) for number, grant in enumerate(in_order))
 
 
-def _providers(root: Node) -> dict[str, Entry]:
-    """A provider's package is code, and its options say where prompts go."""
-    return {
-        f"provider.{name}.{key}": entry
-        for name, provider in root.entries_at("provider").items()
-        for key, entry in entries_of(provider.value).items()
-        if key in ("npm", "options")
-    }
+def _answer(rules: Rules, call: Call, place: Place) -> Answer:
+    """It matches each command with its redirections, and asks about paths outside the project."""
+    if call.tool in (READ, EDIT, WRITE):
+        path = posixpath.relpath(place.absolute(call.argument), place.repository or "/")
+        parts, paths = [rules.answer(call._replace(argument=f"./{path}"))], [call.argument]
+    elif call.tool == BASH:
+        from mcplint.values.shell import parse
+
+        script = parse(call.argument)
+        if not script.is_understood:
+            return NOT_FOLLOWED
+        commands = [each for each in script.commands if each.texts[:1] != ["cd"]]
+        parts = [rules.answer(Call(BASH, each.with_redirects)) for each in commands]
+        of_files = [each for each in script.commands if _NAMES_A_FILE & set(each.texts[:1])]
+        paths = [text for each in of_files for text in each.texts[1:] if not text.startswith("-")]
+    else:
+        return each_part(rules, call, place)
+    top = place._replace(project=place.repository or place.project)
+    for path in paths:
+        if not top.is_inside(path):
+            folder = posixpath.dirname(place.absolute(path))
+            parts.append(
+                rules.answer(*(Call(OUTSIDE, f"{each}/*") for each in place.spellings(folder)))
+            )
+    return strictest(parts or [READ_ONLY])
 
 
-def _orders(name: str, table: Entry) -> dict[str, Entry]:
-    """`diff` takes no notice of the order of keys, so that is a setting where it matters."""
-    orders = {}
-    if conflicting := _conflicting_keys(table.value):
-        orders[f"the order of {name}"] = Entry(table.key, list_at(table.value, conflicting))
-    for key, inner in entries_of(table.value).items():
-        orders |= _orders(f"{name}.{key}", inner)
-    return orders
+_RULES = Key(_rules, RAN, "A rule, or an order of rules, that allows more")
+_TABLES: Keys = {"permission": _RULES, "tools": _RULES}
+AGENT_KEYS: Keys = {
+    **_TABLES,
+    **harmless(
+        "name description prompt model variant temperature top_p color steps maxSteps hidden"
+    ),
+}
+_KEYS: Keys = {
+    **_TABLES,
+    "agent": {"*": AGENT_KEYS},
+    "mode": {"*": AGENT_KEYS},
+    "permissions": DECIDES_CALLS,
+    "mcp": {"servers": READ_APART},
+    "plugin": guarding(allows("plugin", DOCS)),
+    "shell": runs("a command is run", RAN),
+    "formatter": {"*": {"command": runs("a file is edited", DOCS), "extensions": HARMLESS}},
+    "lsp": {"*": {"command": runs("a file is opened", DOCS), "extensions": HARMLESS}},
+    "provider": {"*": {"options": VARIABLES, **harmless("name models")}},
+    **harmless("model small_model theme keybinds tui username logLevel compaction watcher"),
+}
+_PERMISSIONS = Permissions(
+    keys=_KEYS,
+    in_force=_in_force,
+    answer=_answer,
+    examples=Examples('`"bash": {"*": "ask", "git log *": "allow"}`'),
+)
+_OPENCODE_IGNORES = other_clients_keys(NOT_ENABLED, None)
+_OPENCODE = Format(
+    kind="opencode",
+    paths=("opencode.json", "opencode.jsonc"),
+    user_paths=tuple(
+        f"{folder}/opencode/opencode.{suffix}"
+        for folder in ("~/.config", "/etc", "/Library/Application Support", "$PROGRAMDATA")
+        for suffix in ("json", "jsonc")
+    ),
+    read=_read,
+    syntax=LENIENT_JSON,
+    servers_key="mcp",
+    reshape=_reshape,
+    schema_file="opencode.json",
+    tolerated_keys=tuple(_OPENCODE_IGNORES),
+    holds_other_settings=True,
+    basis="Its documentation, and the types in `@opencode-ai/sdk` 1.19.6. "
+    "Version 2's `mcp.servers` is second-hand.",
+    client=Client(
+        name="OpenCode",
+        names=Names(has_plain_tool_names=True),
+        fields=Fields(
+            other_values=("cwd", "oauth"),
+            in_milliseconds=("timeout",),
+            off_switch=NOT_ENABLED,
+            ignored=_OPENCODE_IGNORES,
+        ),
+        transports=Transports(
+            local_types=("local",),
+            remote_types=("remote",),
+            url_needs_type=True,
+            command_needs_type=True,
+            tries_both=True,
+            may_stand_alone=frozenset({"disabled", "enabled"}),
+            standing_alone="note",
+        ),
+        variables=Variables(forms=frozenset({"{env:V}", "{file:V}"}), spelling="{env:V}"),
+        starting=Starting(command_is_a_list=True, is_shared=True),
+        permissions=_PERMISSIONS,
+    ),
+)
 
 
-def _conflicting_keys(table: Node) -> list[Scalar]:
-    """The keys that may match the same thing as another, and decide otherwise."""
-    entries = list(entries_of(table).values())
-    if entries and entries[0].key.text == "*":  # the usual first entry, which all others override
-        del entries[0]
-    patterns = [entry for entry in entries if "*" in entry.key.text or "?" in entry.key.text]
-    if len(patterns) > _MANY_PATTERNS:
-        return [entry.key for entry in entries]
-    conflicting = set()
-    for pattern in patterns:
-        for other in entries:
-            differs = other.value.value != pattern.value.value
-            if differs and may_overlap(pattern.key.text, other.key.text):
-                conflicting |= {pattern.key, other.key}
-    return [entry.key for entry in entries if entry.key in conflicting]
+_KILO = _OPENCODE._replace(
+    kind="kilo",
+    paths=("kilo.json", "kilo.jsonc"),
+    user_paths=("~/.config/kilo/kilo.json", "~/.config/kilo/kilo.jsonc"),
+    has_clue=mentions(b'"mcp', b'"permission', b"kilo.ai"),
+    basis="Second-hand: from version 7 its file is like OpenCode's.",
+    client=_OPENCODE.client.with_keys(second_hand(_KEYS))._replace(
+        name="Kilo Code", is_second_hand=True
+    ),
+)
 
 
-def _agents_tables(root: Node) -> dict[str, Entry]:
-    """An agent's prompt and model are no grant."""
-    return {
-        f"{section}.{name}.{key}": entry
-        for section in ("agent", "mode")
-        for name, agent in root.entries_at(section).items()
-        for key, entry in entries_of(agent.value).items()
-        if key in (*_TABLES, "disable")
-    }
+FORMATS = (_OPENCODE, _KILO)

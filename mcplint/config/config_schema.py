@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from mcplint.clients.table import FORMATS
+from mcplint.clients.table import KINDS
 from mcplint.config.settings import LEVELS, Policy, key_of
 from mcplint.model.faults import SEVERITIES
 
@@ -31,7 +31,7 @@ def config_schema(rule_ids: Collection[str]) -> Schema:
     }
     include = {
         "path": _described(_STRING, "A pattern as in .gitignore."),
-        "kind": _described({"enum": list(FORMATS)}, "What to read the files as."),
+        "kind": _described({"enum": list(KINDS)}, "What to read the files as."),
     }
     ignore = {
         "rule": rule,

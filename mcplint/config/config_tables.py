@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from mcplint.base.paths import join
-from mcplint.clients.table import FORMATS
+from mcplint.clients.table import KINDS
 from mcplint.config import expect
 from mcplint.config.settings import (
     Config,
@@ -146,7 +146,7 @@ def _include(table: Node, folder: str) -> Include:
     kind = table.get("kind")
     if kind is None:
         expect.fail(table.span, "this `[[include]]` has no `kind`.")
-    return include_of(pattern, expect.choice(kind, FORMATS), folder)
+    return include_of(pattern, expect.choice(kind, KINDS), folder)
 
 
 def include_of(pattern: str, kind: str, folder: str) -> Include:

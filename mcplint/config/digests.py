@@ -108,9 +108,6 @@ class _Values:
 def _used_values(document: Document) -> Iterator[Scalar]:
     for server in document.servers:
         yield from (value.node for value in server.values)
-        yield from (rule.node for rule in server.tool_rules)
-    for session in document.sessions:
-        yield from (rule.node for rule in session.tool_rules)
 
 
 def _launch_of(server: Server) -> list[Scalar]:

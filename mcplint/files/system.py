@@ -99,3 +99,10 @@ class RepositoryPaths:
 
 def _with_slashes(path: str) -> str:
     return path.replace(os.sep, "/")
+
+
+def read_if_present(files: FileSystem, path: str) -> bytes | None:
+    try:
+        return files.read(path)
+    except OSError:
+        return None

@@ -2,26 +2,22 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 
 from mcplint.base.endings import before_ending
 from mcplint.base.paths import folder_of
 from mcplint.base.words import quote
 from mcplint.formats.draft import Draft
 from mcplint.formats.filling import Scope
-from mcplint.formats.format import Format, Grants, Inputs
+from mcplint.formats.format import Format, Inputs
 from mcplint.formats.server_keys import names_servers, under_wrong_key
 from mcplint.formats.servers import read_server
-from mcplint.formats.shapes import written_at
+from mcplint.formats.shapes import scalar_at
 from mcplint.formats.validation import validate
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document, NamedValue
 from mcplint.model.faults import Fault
-from mcplint.model.permissions import ToolRule
-from mcplint.model.server import Server
-from mcplint.model.session import Session
 from mcplint.model.violations import Misplaced
-from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, entries_of, scalars_of
+from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, entries_of
 
 _SIGNS_OF_A_SERVER = ("command", "url", "httpUrl", "serverUrl")
 # mcp.servers, mcpServers, github.copilot.chat.mcp.servers
@@ -55,8 +51,7 @@ def read_tree(draft: Draft, root: Node) -> None:
 
     has_inputs = "${input:V}" in client.variables.forms
     scope = Scope({}, editor_inputs=_editor_inputs(draft, section) if has_inputs else None)
-    switched_off = _switched_off(root, format)
-    grants = format.read_grants(root, entries) if format.read_grants else Grants()
+    switched_off = format.switched_off(root) if format.switched_off else ()
     servers = {
         name: read_server(
             entry,
@@ -69,21 +64,14 @@ def read_tree(draft: Draft, root: Node) -> None:
         )
         for name, entry in entries.items()
     }
-    servers |= _with_rules(servers, grants)
     if format.doubt and servers:
         key = entries_of(section)[format.servers_key].key
         help = f"move them to {client.name}'s `mcp.json`"
         draft.ignored_settings.append(Fault(key.span, format.doubt, help, "note"))
     draft.servers += servers.values()
-    session = Session(
-        name=client.name,
-        path=draft.path,
-        client=client,
-        servers=servers,
-        settings={**_grant_settings(section, format), **grants.settings},
-        complete=not draft.violations and not draft.misplaced,
-    )
-    draft.sessions.append(session)
+    settings = {name: each for name, each in entries_of(root).items() if name != format.servers_key}
+    is_complete = not draft.violations and not draft.misplaced
+    draft.add_session(servers=servers, settings=settings, complete=is_complete)
 
 
 def project_folder(format: Format, path: str) -> str:
@@ -125,7 +113,7 @@ def _server_entries(section: Node, format: Format) -> dict[str, Entry]:
         name = key.text
         while name in entries:  # a list may have a name twice, and both servers count
             name = f"{name} ({number})"
-        own_key = key if name == key.text else written_at(key, name)
+        own_key = key if name == key.text else scalar_at(key.span, name)
         entries[name] = Entry(own_key, body)
     return entries
 
@@ -143,39 +131,6 @@ def _take_stray_tables(draft: Draft, entries: dict[str, Entry]) -> list[Node]:
             draft.named_values += [NamedValue(k, v) for k, v in values if isinstance(v, Scalar)]
             found.append(entries.pop(name).value)
     return found
-
-
-def _with_rules(servers: dict[str, Server], grants: Grants) -> dict[str, Server]:
-    """The servers that the file has rules for elsewhere, with those among their own."""
-    by_server: dict[str, list[ToolRule]] = {}
-    for rule in grants.rules:
-        name = rule.server or ""
-        by_server.setdefault(name, [*servers[name].tool_rules]).append(rule)
-    return {name: replace(servers[name], tool_rules=rules) for name, rules in by_server.items()}
-
-
-def _grant_settings(root: Node, format: Format) -> dict[str, Entry]:
-    found = {}
-    for path in format.grant_settings:
-        section, _, key = path.rpartition(".")
-        entries = root.entries_at(section) if section else entries_of(root)
-        if section and path in entries_of(root):  # as Amp writes its keys
-            found[path] = entries_of(root)[path]
-        elif key in entries:
-            found[key] = entries[key]
-    return found
-
-
-def _switched_off(root: Node, format: Format) -> set[str]:
-    lists = format.server_lists
-    section = root.get(lists.section) if lists else None
-    if lists is None or section is None:
-        return set()
-    allowed = {name.text for name in scalars_of(section.get(lists.allowed))}
-    excluded = {name.text for name in scalars_of(section.get(lists.excluded))}
-    if allowed:
-        return excluded | (root.entries_at(format.servers_key).keys() - allowed)
-    return excluded
 
 
 def _has_no_wrapper(root: Node, format: Format) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mcplint.base.paths import folder_of
 from mcplint.formats.budget import Budget, OverBudget
@@ -67,6 +67,12 @@ class Draft:
             self.unknown_keys += verdict.unknown_keys
         return verdict
 
+    def add_session(self, **fields: Any) -> None:
+        """One for the whole file. `fields` are those of `Session`."""
+        client = self.format.client
+        fields = {"name": client.name, "client": client, "span": self.source.character(0)} | fields
+        self.sessions.append(Session(path=self.path, **fields))
+
     def absorb(self, document: Document) -> None:
         """Make another file's document a part of this one, but for its sessions."""
         self.sources |= document.sources
@@ -96,6 +102,7 @@ class Draft:
             inputs={name: value for name, value in inputs.items() if value is not None},
             passed_inputs=self.passed_inputs,
             kind=self.format.kind,
+            is_read=self.format.is_read,
             client=self.format.client,
             project_folder=self.project_folder,
             starts_in_its_project=self.starts_in_its_project,

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from mcplint.base.words import closest
 from mcplint.formats.budget import Budget, OverBudget
-from mcplint.syntax.tree import MAX_BYTES, Scalar
+from mcplint.syntax.failures import MAX_BYTES
+from mcplint.syntax.tree import Scalar
 from mcplint.values.templates import (
     MAX_PER_VALUE,
     Filled,

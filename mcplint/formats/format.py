@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Set
 from enum import IntEnum
-from types import MappingProxyType
 from typing import NamedTuple
 
 from mcplint.formats.schemas import PLAIN_CLIENT, Schema
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client
 from mcplint.model.document import Document
-from mcplint.model.permissions import ToolRule
 from mcplint.syntax.tree import Entry, Node
 
 Inputs = Mapping[str, str | None]
@@ -42,23 +40,6 @@ class Content(NamedTuple):
     """For a file that does not parse."""
 
 
-class ServerLists(NamedTuple):
-    """A section whose lists say which of the file's servers start."""
-
-    section: str
-    allowed: str
-    excluded: str
-
-
-class Grants(NamedTuple):
-    """What a client's file allows outside its servers."""
-
-    rules: Sequence[ToolRule] = ()
-    """For the tools of the file's own servers."""
-    settings: Mapping[str, Entry] = MappingProxyType({})
-    """The rest, for `diff` to compare."""
-
-
 class Format(NamedTuple):
     kind: str
     client: Client
@@ -82,8 +63,6 @@ class Format(NamedTuple):
 
     A file that fails one of the three goes to the other formats. `--kind` asks none of them.
     """
-    is_always_compared: bool = False
-    """`diff` skips the last two, as a file that names no server may still allow or limit tools."""
     content: Content | None = None
     syntax: str = "json"
     servers_key: str = "mcpServers"
@@ -95,8 +74,6 @@ class Format(NamedTuple):
     """For a file whose servers are not just the entries under `servers_key`."""
     reshape: Callable[[Mapping[str, Entry]], Mapping[str, Entry]] | None = None
     """Gives a server's fields the usual names and shapes: `command`, `args`, `env` and so on."""
-    read_grants: Callable[[Node, Mapping[str, Entry]], Grants] | None = None
-    """It is given the file's root and its servers."""
     doubt: str = ""
     """Why the client may not read servers in this file at all."""
     schema_file: str = PLAIN_CLIENT
@@ -106,15 +83,20 @@ class Format(NamedTuple):
     """Keys that a server may have beyond those of the schema, with any value."""
     holds_other_settings: bool = False
     """Keys beside the servers belong to the client."""
-    grant_settings: tuple[str, ...] = ()
-    """Of the keys beside the servers, those that `diff` compares. A dot leads into a section."""
-    server_lists: ServerLists | None = None
+    switched_off: Callable[[Node], Set[str]] | None = None
+    """The servers that the file's other keys keep from starting. It is given the root."""
+    family: str = ""
+    """The same for the formats whose files are read together, and can stand in for one another."""
+    other_clients: tuple[Client, ...] = ()
+    """Those that its sessions can have beside `client`."""
     plugin_folder: str | None = None
     """Beside this folder the file is a plugin's, and needs no key around its servers."""
     other_plugin: Format | None = None
     """The format of another client's plugins, whose file of servers has the same name."""
     takes_other_json: bool = False
     """A named JSON file that no format claims is this one's, if it has the key for servers."""
+    is_read: bool = True
+    """False if mcplint only notices a change to such a file."""
     basis: str = ""
     """Where the facts about the client come from, for the manual."""
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from mcplint.formats.filling import Scope
 from mcplint.formats.validation import Verdict
 from mcplint.model.client import Client
-from mcplint.model.permissions import ALL_TOOLS, Effect, ToolRule
 from mcplint.model.server import Parameter, Server, Setting, Value
-from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, entries_of, scalars_of
+from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, entries_of, scalars_of
 from mcplint.values.arguments import Word, split_words
 from mcplint.values.commands import CommandLine
 from mcplint.values.flags import name_arguments
@@ -19,12 +18,6 @@ from mcplint.values.urls import parse_url
 Fields = abc.Mapping[str, Entry]
 
 _USUAL_NAMES = {"cmd": "command", "path": "command", "transport": "command", "uri": "url"}
-_APPROVAL_MODES = {
-    "approve": Effect.ALLOW,
-    "prompt": Effect.ASK,
-    "writes": Effect.ASK,
-    "auto": Effect.ASK,
-}
 
 
 class Inherited(NamedTuple):
@@ -77,7 +70,6 @@ def read_server(
         url=reader.url,
         headers=reader.headers,
         address=parse_url(reader.url.text) if reader.url else None,
-        tool_rules=_tool_rules(key, fields, client),
         description=reader.description,
         parameters=reader.parameters,
         values=reader.values,
@@ -98,50 +90,6 @@ def _malformed_parts(body: Node, verdict: Verdict) -> set[str]:
     parts = [body, *(entry.value for entry in entries_of(body).values())]
     names = {name for part in parts for name in verdict.malformed.get(part, ())}
     return {_USUAL_NAMES.get(name, name) for name in names}
-
-
-def _tool_rules(key: Scalar, fields: Fields, client: Client) -> list[ToolRule]:
-    permissions = client.permissions
-    server = key.text
-    is_granted_whole = permissions.granted_by == "server"
-    has_wildcards = is_granted_whole or permissions.lists_take_wildcards
-
-    def listed(effect: Effect, node: Node) -> list[ToolRule]:
-        return [
-            ToolRule(effect, server, tool.text, tool, has_wildcards=has_wildcards)
-            for tool in scalars_of(node)
-        ]
-
-    rules = []
-    if is_granted_whole:
-        rules.append(ToolRule(Effect.ALLOW, server, ALL_TOOLS, key))
-    elif permissions.trust_switch and (trust := permissions.trust_switch.find(fields)):
-        rules.append(ToolRule(Effect.ALLOW, server, ALL_TOOLS, trust.key))
-    if permissions.tools_key and (offered := fields.get(permissions.tools_key)):
-        rules += listed(Effect.ONLY, offered.value)
-        is_empty = isinstance(offered.value, Sequence) and not scalars_of(offered.value)
-        if is_empty and not (is_granted_whole or permissions.empty_list_offers_all):
-            rules.append(ToolRule(Effect.ONLY, server, "", offered.key))
-    if permissions.denied_tools_key and (denied := fields.get(permissions.denied_tools_key)):
-        rules += listed(Effect.DENY, denied.value)
-    return rules + _approvals(server, fields, client)
-
-
-def _approvals(server: str, fields: Fields, client: Client) -> list[ToolRule]:
-    permissions = client.permissions
-    rules = []
-    if approved := fields.get(permissions.approved_tools_key or ""):
-        if approved.value.value is True:
-            rules.append(ToolRule(Effect.ALLOW, server, ALL_TOOLS, approved.key))
-        rules += [
-            ToolRule(Effect.ALLOW, server, tool.text, tool, permissions.lists_take_wildcards)
-            for tool in scalars_of(approved.value)
-        ]
-    if permissions.approvals_key and (approvals := fields.get(permissions.approvals_key)):
-        for tool, settings in entries_of(approvals.value).values():
-            if effect := _APPROVAL_MODES.get(settings.text_at("approval_mode") or ""):
-                rules.append(ToolRule(effect, server, tool.text, tool, has_wildcards=False))
-    return rules
 
 
 class _FieldReader:

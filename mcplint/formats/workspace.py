@@ -12,10 +12,8 @@ from mcplint.syntax.tree import Source
 
 
 class Workspace:
-    def __init__(self, files: FileSystem, is_compared: bool = False) -> None:
+    def __init__(self, files: FileSystem) -> None:
         self.files = files
-        self.is_compared = is_compared
-        """It is one side of a comparison."""
         self.without_a_clue: set[str] = set()
         """Files whose bytes were seen to define no server, so that none is read twice for that."""
         self._asked_for: set[str] = set()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from mcplint.model.session import Session
 from mcplint.model.steps import Approval, Call, Loop, Parallel, Pipeline, Prompt, Step
-from mcplint.syntax.tree import Span
 
 _MOST_COUNTED = 50
 
@@ -21,16 +20,11 @@ class Approvals(NamedTuple):
         return self.in_all < other.in_all or self.each_time < other.each_time
 
 
-class StepPlace(NamedTuple):
-    approvals: Approvals
-    span: Span
-
-
-def places_of_steps(pipeline: Pipeline) -> dict[Session, StepPlace]:
+def approvals_before_steps(pipeline: Pipeline) -> dict[Session, Approvals]:
     """A step that is reached on several ways has the approvals of the least guarded one."""
     counter = _Counter()
     counter.follow(pipeline.steps, Approvals(), in_loop=False)
-    return counter.places
+    return counter.before
 
 
 class _Visit(NamedTuple):
@@ -41,7 +35,7 @@ class _Visit(NamedTuple):
 
 class _Counter:
     def __init__(self) -> None:
-        self.places: dict[Session, StepPlace] = {}
+        self.before: dict[Session, Approvals] = {}
         self._visited: dict[_Visit, Approvals] = {}
 
     def follow(self, steps: Sequence[Step], approvals: Approvals, in_loop: bool) -> Approvals:
@@ -75,6 +69,6 @@ class _Counter:
         return self._visited[visit]
 
     def _note(self, step: Prompt, approvals: Approvals) -> None:
-        if earlier := self.places.get(step.session):
-            approvals = Approvals(*map(min, approvals, earlier.approvals))
-        self.places[step.session] = StepPlace(approvals, step.node.span)
+        if (earlier := self.before.get(step.session)) is not None:
+            approvals = Approvals(*map(min, approvals, earlier))
+        self.before[step.session] = approvals

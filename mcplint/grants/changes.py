@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from mcplint.grants.effective import ServerGrant, SessionGrant
+from mcplint.grants.summary import ServerSummary, SessionSummary
 from mcplint.model.document import Document
+from mcplint.model.grants import Direction
 from mcplint.syntax.tree import Span
 
-Effect = Literal["widens", "unknown", "narrows"]
-"""A change narrows only where code has shown it. What nobody thought of is unknown."""
-EFFECTS: tuple[Effect, ...] = ("widens", "unknown", "narrows")
+DIRECTIONS: tuple[Direction, ...] = ("widens", "unknown", "narrows")
 
 Event = Literal[
     "server-added",
@@ -21,7 +20,12 @@ Event = Literal[
     "tools-removed",
     "tools-unasked",
     "tools-asked",
-    "tool-rules-changed",
+    "rules-intricate",
+    "rule-moved",
+    "rule-weakened",
+    "rule-extended",
+    "hook-added",
+    "hook-removed",
     "reach-changed",
     "fact-added",
     "fact-removed",
@@ -39,8 +43,8 @@ Event = Literal[
     "approval-moved",
     "folder-changed",
     "settings-moved",
-    "plugin-moved",
     "mode-changed",
+    "mode-extended",
     "server-held-back",
     "agent-added",
     "open-agent-added",
@@ -48,13 +52,11 @@ Event = Literal[
     "trigger-removed",
     "agent-removed",
     "agent-replaced",
-    "code-changed",
+    "explained",
     "checks-changed",
     "suppression-added",
     "baseline-grew",
     "has-errors",
-    "servers-unread",
-    "file-unread",
     "submodule-unread",
     "lock-removed",
     "lock-shadowed",
@@ -66,7 +68,7 @@ Event = Literal[
 
 class Change(NamedTuple):
     event: Event
-    effect: Effect
+    effect: Direction
     server: str | None = None
     noun: str = ""
     """Our own word for what has changed, such as `host`."""
@@ -86,11 +88,11 @@ class FileChange(NamedTuple):
     change: Change
     documents: list[Document]
     """Those of both sides, which know the secrets."""
-    sessions: list[SessionGrant]
-    new_server: ServerGrant | None = None
+    sessions: list[SessionSummary]
+    new_server: ServerSummary | None = None
 
 
-def widens_if(is_wider: bool) -> Effect:
+def widens_if(is_wider: bool) -> Direction:
     return "widens" if is_wider else "unknown"
 
 

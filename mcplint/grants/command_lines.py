@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mcplint.grants import facts, signs
+from mcplint.grants import facts
 from mcplint.grants.changes import Change, only_in, widens_if
 from mcplint.grants.pins import is_a_pin, is_same_package, known_trouble
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
-from mcplint.values.arguments import Word
-from mcplint.values.commands import LAUNCHERS, CommandLine, program_name
+from mcplint.values import signs
+from mcplint.values.arguments import Word, program_name
+from mcplint.values.commands import CommandLine
 from mcplint.values.environment import loads_code
 from mcplint.values.packages import Package
 
@@ -199,18 +200,7 @@ def _is_inside(folder: str, folders: set[str]) -> bool:
 
 def _script_changes(old: _Line, new: _Line) -> bool:
     """An interpreter is given another file or module, or one more to load."""
-    return bool(only_in(_scripts(new), _scripts(old)))
-
-
-def _scripts(line: _Line) -> tuple[str, ...]:
-    parsed = line.parsed
-    if not parsed.programs or program_name(parsed.programs[-1].text) not in LAUNCHERS:
-        return ()
-    not_code = {word.node for word in parsed.arguments + parsed.programs + parsed.script}
-    if parsed.packages or parsed.containers:
-        return tuple(parsed.modules)
-    operands = [node.text for node in line.server.args if node not in not_code]
-    return tuple(text for text in operands if not text.startswith("-") or "=." in text)
+    return bool(only_in(facts.operands(new.server), facts.operands(old.server)))
 
 
 def _texts(words: list[Word]) -> tuple[str, ...]:

@@ -1,14 +1,17 @@
 """How effective grants differ between two trees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from mcplint.analysis.secrets import named_scalars
 from mcplint.grants.changes import Change, FileChange
-from mcplint.grants.effective import SessionGrant
-from mcplint.grants.leaves import differences
 from mcplint.grants.matching import File, Pair, pair_files, pair_sessions
 from mcplint.grants.sessions import SessionComparer
+from mcplint.grants.setting_changes import setting_changes
+from mcplint.grants.summary import SessionSummary
+from mcplint.model.document import Document
+from mcplint.syntax.tree import Scalar
 
 
 class Comparison(NamedTuple):
@@ -19,12 +22,12 @@ class Comparison(NamedTuple):
 
 class _Found(NamedTuple):
     change: Change
-    old: SessionGrant | None
-    new: SessionGrant | None
-    reached: SessionGrant
+    old: SessionSummary | None
+    new: SessionSummary | None
+    reached: SessionSummary
 
 
-def compare(before: list[SessionGrant], after: list[SessionGrant]) -> Comparison:
+def compare(before: list[SessionSummary], after: list[SessionSummary]) -> Comparison:
     changes, moves = [], {}
     for old, new in pair_files(_by_file(before), _by_file(after)):
         changes += _grouped(_of_file(old or [], new or []))
@@ -33,7 +36,7 @@ def compare(before: list[SessionGrant], after: list[SessionGrant]) -> Comparison
     return Comparison(changes, moves)
 
 
-def _by_file(grants: list[SessionGrant]) -> list[File]:
+def _by_file(grants: list[SessionSummary]) -> list[File]:
     files: dict[str, File] = {}
     for grant in grants:
         files.setdefault(grant.path, []).append(grant)
@@ -58,17 +61,19 @@ def _of_file(before: File, after: File) -> Iterator[_Found]:
     yield from _moved_approvals(before, pairs)
 
 
-def _refined_by(grant: SessionGrant, file: File) -> SessionGrant | None:
+def _refined_by(grant: SessionSummary, file: File) -> SessionSummary | None:
     name = grant.session.refines
     return next((other for other in file if other.name == name), None) if name else None
 
 
-def _is_a_step_without_tools(new: SessionGrant, before: File, comparer: SessionComparer) -> bool:
+def _is_a_step_without_tools(new: SessionSummary, before: File, comparer: SessionComparer) -> bool:
     """Such a new step adds nothing, if the first old step started the same servers."""
-    if not new.is_a_step or new.is_in_ci or new.session.tool_rules or not before:
+    if not new.is_a_step or new.is_in_ci or not before:
         return False
     old = before[0]
-    if differences(old.settings, new.settings) or not new.servers.keys() <= old.servers.keys():
+    has_tools = any(grant.is_a_rule for grant in new.session.grants)
+    is_set_up_alike = not any(setting_changes(old.session.grants, new.session.grants))
+    if has_tools or not is_set_up_alike or not new.servers.keys() <= old.servers.keys():
         return False
     return not any(
         comparer.of_servers(old.servers[name].server, grant.server)
@@ -76,7 +81,7 @@ def _is_a_step_without_tools(new: SessionGrant, before: File, comparer: SessionC
     )
 
 
-def _moved_approvals(before: File, pairs: list[Pair[SessionGrant]]) -> Iterator[_Found]:
+def _moved_approvals(before: File, pairs: list[Pair[SessionSummary]]) -> Iterator[_Found]:
     """An approval that stood between two steps, and now comes before both, is given blind."""
     now = {old.session: new for old, new in pairs if old and new}
     kept = [grant for grant in before if grant.session in now]
@@ -86,7 +91,9 @@ def _moved_approvals(before: File, pairs: list[Pair[SessionGrant]]) -> Iterator[
         stands_between = new_first.approvals.in_all < new_second.approvals.in_all
         is_reported = new_second.approvals.lacks_some_of(second.approvals)
         if stood_between and not stands_between and not is_reported:
-            change = Change("approval-moved", "unknown", before=(first.name,), span=new_second.span)
+            change = Change(
+                "approval-moved", "unknown", before=(first.name,), span=new_second.session.span
+            )
             yield _Found(change, second, new_second, new_second)
 
 
@@ -100,10 +107,32 @@ def _grouped(found: Iterator[_Found]) -> list[FileChange]:
             is_new_server = change.event in ("server-added", "server-switched-on")
             entries[identity] = FileChange(
                 path=side.path,
-                change=change._replace(span=change.span or reached.span),
+                change=change._replace(span=change.span or reached.session.span),
                 documents=[grant.document for grant in (old, new) if grant],
                 sessions=[],
                 new_server=side.servers.get(change.server or "") if is_new_server else None,
             )
         entries[identity].sessions.append(reached)
     return list(entries.values())
+
+
+def replaced_agents(before: Sequence[Document], after: Sequence[Document]) -> Iterator[FileChange]:
+    """An agent is shown to be gone only if its file gained nothing that could start it."""
+    earlier = {document.path: document for document in before}
+    for new in after:
+        old = earlier.get(new.path)
+        if old is None or _count_agents(new) >= _count_agents(old):
+            continue
+        known = {node.text for node in _values(old)}
+        if added := [node for node in _values(new) if node.text not in known]:
+            change = Change("agent-replaced", "unknown", span=added[0].span)
+            yield FileChange(new.path, change, [old, new], [])
+
+
+def _count_agents(document: Document) -> int:
+    return sum(1 for session in document.sessions if session.in_ci)
+
+
+def _values(document: Document) -> list[Scalar]:
+    files = [source for source in document.sources if source.is_yaml]
+    return [scalar.node for source in files for scalar in named_scalars(source)]

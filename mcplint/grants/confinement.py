@@ -1,25 +1,14 @@
 """How the wrapper `mcplint confine` differs. What it wraps is compared as any command line is."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from mcplint.analysis.confinement import confinement_of
 from mcplint.analysis.reach import reach_of
-from mcplint.grants.changes import Change, Effect
+from mcplint.grants.changes import Change
+from mcplint.model.grants import Direction
 from mcplint.model.server import Server
 from mcplint.values.arguments import Word
-from mcplint.values.commands import CommandLine
 from mcplint.values.hosts import parse_host
-
-
-def unwrapped(server: Server) -> Server:
-    """The server with the wrapped command in place of its own."""
-    confinement = confinement_of(server)
-    if confinement is None:
-        return server
-    command, *args = [word.node for word in confinement.command]
-    line = CommandLine(confinement.command)
-    return replace(server, command=command, args=args, command_line=line)
 
 
 def confinement_changes(old: Server, new: Server) -> Iterator[Change]:
@@ -33,12 +22,12 @@ def confinement_changes(old: Server, new: Server) -> Iterator[Change]:
         yield Change("reach-changed", "narrows", new.name, "", (), had, ("confined",), span=span)
         return
 
-    def added(effect: Effect, noun: str, words: list[Word]) -> Iterator[Change]:
+    def added(effect: Direction, noun: str, words: list[Word]) -> Iterator[Change]:
         if words:
             texts = tuple(map(_spelt, words))
             yield Change("fact-added", effect, new.name, noun, after=texts, span=words[0].node.span)
 
-    def removed(effect: Effect, flag: str, words: list[Word]) -> Iterator[Change]:
+    def removed(effect: Direction, flag: str, words: list[Word]) -> Iterator[Change]:
         if words:
             texts = tuple(f"{flag} {_spelt(word)}" for word in words)
             yield Change("switch-removed", effect, new.name, before=texts, span=span)

@@ -2,14 +2,16 @@
 
 import re
 
-from mcplint.analysis.confinement import confinement_of
+from mcplint.analysis.confinement import confinement_of, unwrapped
 from mcplint.analysis.reach import addresses, variables_passed
 from mcplint.model.server import Server, Value
 from mcplint.model.session import ReviewOptions
 from mcplint.syntax.tree import Scalar
-from mcplint.values.arguments import Option
-from mcplint.values.commands import Container
-from mcplint.values.credentials import is_secret_name, secrets_in
+from mcplint.values.arguments import Option, program_name
+from mcplint.values.commands import LAUNCHERS
+from mcplint.values.containers import Container
+from mcplint.values.credentials import secrets_in
+from mcplint.values.secret_names import is_secret_name
 from mcplint.values.variables import is_gitlab_name, variables_in
 
 _OPENS_A_CONTAINER = (
@@ -47,6 +49,25 @@ def commands(server: Server) -> list[str]:
     if any(value.field == "helper" for value in server.values):
         found.add(helper or "$(...)")
     return sorted(found)
+
+
+def operands(server: Server) -> list[str]:
+    """The files and modules that an interpreter is given."""
+    line = server.command_line
+    if not line or not line.programs or program_name(line.programs[-1].text) not in LAUNCHERS:
+        return []
+    if line.packages or line.containers:
+        return line.modules
+    not_code = {word.node for word in line.arguments + line.programs + line.script}
+    texts = [node.text for node in server.args if node not in not_code]
+    return [text for text in texts if not text.startswith("-") or "=." in text]
+
+
+def scripts(server: Server) -> list[str]:
+    """Of those, the ones that are worth showing. A package says what it runs."""
+    line = server.command_line
+    is_told = line is None or line.packages or line.containers or line.inline_code
+    return [] if is_told else operands(unwrapped(server))
 
 
 def package_names(server: Server) -> list[str]:

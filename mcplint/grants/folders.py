@@ -3,7 +3,8 @@
 import re
 
 from mcplint.model.server import Server
-from mcplint.values.commands import LAUNCHERS, program_name
+from mcplint.values.arguments import program_name
+from mcplint.values.commands import LAUNCHERS
 
 _PROJECT_VARIABLE = r"\$\{?(?:env:)?(?:workspace\w+|cwd|PWD|CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))"
 _ABSOLUTE = r"[/\\~$%]|[A-Za-z]:[/\\]|[a-z][\w+.-]*://"

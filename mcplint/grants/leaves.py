@@ -1,20 +1,14 @@
-"""Settings as a flat table of values, free of layout. Whatever differs in it is a change."""
+"""A server's fields as a flat table of values. Whatever differs in it is a change."""
 
-import json
-import re
 from collections import abc
 from typing import NamedTuple
 
+from mcplint.model.grants import NAMED_BY_USERS, is_only_words, row_for, text_of
 from mcplint.model.server import Server
-from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, Span
+from mcplint.syntax.tree import Mapping, Node, Scalar, Sequence, Span
 
 Keys = tuple[str, ...]
 """The keys that lead to a value, such as `("env", "MODE")`."""
-
-_ONLY_WORDS = r"description|name|[$_#]*(?:comments?|notes?)\d*|(?://|#).*"
-_NAMED_BY_USERS = ("env", "headers", "http_headers", "env_http_headers")
-"""Under these, a key such as `name` is no comment."""
-_READS_AS_NO_STRING = r"true|false|null|-?\d[\d.]*|\{\}|\[\]"
 
 
 class Leaf(NamedTuple):
@@ -57,10 +51,6 @@ class Difference(NamedTuple):
         return leaf.written if is_filled_alike else leaf.texts
 
 
-def text_leaf(text: str, span: Span | None = None) -> Leaf:
-    return Leaf((text,), (text,), False, span)
-
-
 def differences(old: Leaves, new: Leaves) -> list[Difference]:
     return [
         Difference(keys, old.get(keys), new.get(keys))
@@ -70,7 +60,7 @@ def differences(old: Leaves, new: Leaves) -> list[Difference]:
 
 
 def server_leaves(server: Server) -> Leaves:
-    """Every field. One that is empty, where that means the same as absent, is left out."""
+    """Every field that has no row, but for one whose being empty is the same as being absent."""
     filled = {value.node.written: value.node.text for value in server.values}
     words = server.client.fields
     may_be_empty = {"command", "args", "env", "type", words.headers, *words.urls}
@@ -78,16 +68,9 @@ def server_leaves(server: Server) -> Leaves:
         name: entry
         for name, entry in server.fields.items()
         if not (name in may_be_empty and entry.value.value in (None, "", [], {}))
+        and not row_for(server.client.permissions.server_keys, name)
     }
-    if not server.client.permissions.asks_the_user:
-        entries.pop("parameters", None)  # they only go into a prompt
-    return leaves_of(entries, filled)
-
-
-def leaves_of(
-    entries: abc.Mapping[str, Entry], filled: abc.Mapping[Scalar, str] | None = None
-) -> Leaves:
-    flattener = _Flattener(filled or {})
+    flattener = _Flattener(filled)
     for name, entry in entries.items():
         flattener.add((name,), entry.key, entry.value)
     return flattener.leaves
@@ -99,7 +82,7 @@ class _Flattener:
         self._filled = filled
 
     def add(self, keys: Keys, key: Scalar, node: Node) -> None:
-        if _is_only_words(keys, node):
+        if is_only_words(keys, node):
             return
         if isinstance(node, Scalar):
             self._add_leaf(keys, key, [node], is_list=False)
@@ -109,7 +92,7 @@ class _Flattener:
             for name, entry in node.entries.items():
                 self.add((*keys, name), entry.key, entry.value)
         else:
-            self.leaves[keys] = text_leaf("{}", key.span)
+            self.leaves[keys] = Leaf(("{}",), ("{}",), False, key.span)
 
     def _add_list(self, keys: Keys, key: Scalar, node: Sequence) -> None:
         scalars = [item for item in node.items if isinstance(item, Scalar)]
@@ -133,22 +116,7 @@ class _Flattener:
         return self._filled.get(node, node.text) != node.text
 
 
-def _is_only_words(keys: Keys, node: Node) -> bool:
-    is_a_field = len(keys) == 1 or keys[-1] == "description"
-    if not is_a_field or keys[0] in _NAMED_BY_USERS or not re.fullmatch(_ONLY_WORDS, keys[-1]):
-        return False
-    items = node.items if isinstance(node, Sequence) else [node]
-    return all(isinstance(item.value, str) for item in items)
-
-
 def _text(node: Scalar, keys: Keys) -> str:
     """In JSON and TOML, `"true"` is not `true`. To a program's arguments it is all one."""
-    if node.source.is_yaml:
-        return node.text
-    if node.value is None:
-        return "null"
-    is_always_text = keys[0] in ("args", *_NAMED_BY_USERS)
-    is_a_string = isinstance(node.value, str)
-    if is_a_string and not is_always_text and re.fullmatch(_READS_AS_NO_STRING, node.text):
-        return json.dumps(node.text)
-    return node.text
+    is_always_text = keys[0] in ("args", *NAMED_BY_USERS) and node.value is not None
+    return node.text if is_always_text else text_of(node)

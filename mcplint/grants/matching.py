@@ -1,17 +1,20 @@
 """Says which old file or step a new one continues.
 
-Any pairing is safe, as each pair is compared in full. A good one keeps a move or a rename quiet.
+Each pair is then compared in full, so a wrong pairing only reports more. A right one lets a file
+move, or a step be renamed, with nothing reported.
 """
 
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from mcplint.grants.effective import SessionGrant
+from mcplint.clients.table import FORMATS
+from mcplint.grants.beyond import identity_of
 from mcplint.grants.leaves import server_leaves
+from mcplint.grants.summary import SessionSummary
 
 Item = TypeVar("Item")
-File = list[SessionGrant]
+File = list[SessionSummary]
 
 
 class Pair(NamedTuple, Generic[Item]):
@@ -30,12 +33,12 @@ def pair_files(before: Sequence[File], after: Sequence[File]) -> list[Pair[File]
     return _pair(before, after, tests, _kinds_and_servers)
 
 
-def pair_sessions(before: File, after: File) -> list[Pair[SessionGrant]]:
+def pair_sessions(before: File, after: File) -> list[Pair[SessionSummary]]:
     """Only steps are renamed. A project's name says whose code is reviewed."""
     if not any(grant.is_a_step for grant in [*before, *after]):
         return _pair(before, after, [_identity], lambda grant: [])
     has_namesakes = any(grant.occurrence > 1 for grant in [*before, *after])
-    tests: list[Callable[[SessionGrant], Hashable]] = [
+    tests: list[Callable[[SessionSummary], Hashable]] = [
         lambda grant: grant.name,
         _whole_grant,
         lambda grant: (_allowed(grant), tuple(sorted(grant.servers))),
@@ -49,9 +52,9 @@ def _pair(
     before: Sequence[Item],
     after: Sequence[Item],
     tests: list[Callable[[Item], Hashable]],
-    traits: Callable[[Item], list[Hashable]],
+    features: Callable[[Item], list[Hashable]],
 ) -> list[Pair[Item]]:
-    """Pair those that are alike by each test in turn, and then those that share the most traits."""
+    """Pair those that are alike by each test in turn, then those that share most features."""
     old_left = dict(enumerate(before))
     partners: dict[int, Item] = {}
     for test in tests:
@@ -66,10 +69,10 @@ def _pair(
 
     holders: dict[Hashable, int] = {}
     for index, item in old_left.items():
-        holders |= dict.fromkeys(traits(item), index)
+        holders |= dict.fromkeys(features(item), index)
     for index, item in enumerate(after):
         if index not in partners and holders:
-            shared = Counter(holders[trait] for trait in traits(item) if trait in holders)
+            shared = Counter(holders[feature] for feature in features(item) if feature in holders)
             if free := [other for other, _ in shared.most_common() if other in old_left]:
                 partners[index] = old_left.pop(free[0])
 
@@ -80,31 +83,33 @@ def _pair(
 def _family(file: File) -> Hashable:
     """Claude's settings are the same ones, whether or not a file of servers lies beside them."""
     document = file[0].document
-    return (document.project_folder, document.family) if document.family else document
+    family = FORMATS[file[0].kind].family
+    return (document.project_folder, family) if family else document
 
 
-def _identity(grant: SessionGrant) -> Hashable:
+def _identity(grant: SessionSummary) -> Hashable:
     return grant.is_default, grant.name, grant.occurrence
 
 
-def _allowed(grant: SessionGrant) -> tuple[Hashable, ...]:
-    rules = grant.session.tool_rules
-    return tuple(sorted({(rule.effect.value, rule.server or "", rule.tool) for rule in rules}))
+def _allowed(grant: SessionSummary) -> frozenset[Hashable]:
+    return frozenset(identity_of(rule) for rule in grant.session.grants if rule.is_a_rule)
 
 
-def _whole_grant(grant: SessionGrant) -> Hashable:
-    servers = {
+def _whole_grant(grant: SessionSummary) -> Hashable:
+    servers = grant.session.servers.items()
+    fields = {
         (name, keys, leaf.texts)
-        for name, server in grant.session.servers.items()
+        for name, server in servers
         for keys, leaf in server_leaves(server).items()
     }
-    settings = frozenset((keys, leaf.texts) for keys, leaf in grant.settings.items())
-    of_its_job = settings if grant.is_in_ci else None
-    return frozenset(servers), _allowed(grant), grant.approvals, of_its_job
+    rules = frozenset(identity_of(rule) for _, server in servers for rule in server.grants)
+    of_its_job = _settings(grant) if grant.is_in_ci else None
+    return frozenset(fields), rules, _allowed(grant), grant.approvals, of_its_job
 
 
-def _settings(grant: SessionGrant) -> Hashable:
-    return frozenset((keys, leaf.texts) for keys, leaf in grant.settings.items())
+def _settings(grant: SessionSummary) -> Hashable:
+    grants = grant.session.grants
+    return frozenset((each.keys, each.scope) for each in grants if not each.is_a_rule)
 
 
 def _server_names(file: File) -> frozenset[str]:

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+from mcplint.analysis.confinement import unwrapped
 from mcplint.analysis.reach import reach_of
-from mcplint.grants import facts, ranks, signs
-from mcplint.grants.changes import Change, Effect, only_in, widens_if
+from mcplint.grants import facts
+from mcplint.grants.changes import Change, only_in, widens_if
 from mcplint.grants.command_lines import command_line_changes, has_the_same_words
-from mcplint.grants.confinement import confinement_changes, unwrapped
+from mcplint.grants.confinement import confinement_changes
 from mcplint.grants.leaves import Difference, differences, server_leaves
+from mcplint.grants.setting_changes import setting_changes
+from mcplint.model.grants import Direction
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar, Span
-from mcplint.values.credentials import is_secret_name
+from mcplint.values import signs
+from mcplint.values.secret_names import is_secret_name
 
 _REACH_ORDER = ("none", "remote", "confined", "process", "unknown", "open")
 
@@ -22,9 +26,13 @@ def server_changes(old: Server, new: Server) -> list[Change]:
         for difference in differences(server_leaves(old), server_leaves(new))
         if not _is_compared_elsewhere(difference, old, new)
     ]
+    by_rows = [
+        change._replace(event="field-changed", server=new.name)
+        for _, change in setting_changes(old.grants, new.grants)
+    ]
     if not differing:
-        return []
-    found = list(_new_facts(old, new))
+        return by_rows
+    found = [*_new_facts(old, new), *by_rows]
     in_command_line = [each for each in differing if each.keys in (("command",), ("args",))]
     if in_command_line and _has_plain_command_line(old) and _has_plain_command_line(new):
         found += confinement_changes(old, new)
@@ -36,9 +44,7 @@ def server_changes(old: Server, new: Server) -> list[Change]:
         if not only_the_wrapper_differs and not is_said_already:
             found += command_line_changes(before, after)
         differing = [each for each in differing if each not in in_command_line]
-    for difference in differing:
-        if change := _field_change(difference, new):
-            found.append(change)
+    found += [_field_change(difference, new) for difference in differing]
     first_place = next((change.span for change in found if change.span), None)
     return [change._replace(span=change.span or first_place) for change in found]
 
@@ -60,33 +66,16 @@ def _is_compared_elsewhere(difference: Difference, old: Server, new: Server) -> 
     if len(difference.keys) > 1:
         return False
     [field] = difference.keys
-    client = new.client
-    if field in (client.permissions.tools_key, client.permissions.denied_tools_key):
-        return _is_a_list_of_tools(old, field) and _is_a_list_of_tools(new, field)
-    if field == client.permissions.approved_tools_key:
-        return all(
-            _is_a_list_of_tools(server, field) or isinstance(_value(server, field), bool)
-            for server in (old, new)
-        )
     if field == "type":
         return _transport(old) == _transport(new)
-    off_switch, trust_switch = client.fields.off_switch, client.permissions.trust_switch
+    off_switch = new.client.fields.off_switch
     if off_switch and field == off_switch.field:
         return all(isinstance(_value(server, field, True), bool) for server in (old, new))
-    if trust_switch and field == trust_switch.field:
-        return bool(trust_switch.find(old.fields)) != bool(trust_switch.find(new.fields))
     return False
 
 
 def _value(server: Server, field: str, default: object = None) -> object:
     return server.fields[field].value.value if field in server.fields else default
-
-
-def _is_a_list_of_tools(server: Server, field: str) -> bool:
-    value = _value(server, field)
-    if value is None:
-        return True
-    return isinstance(value, list) and not any(isinstance(item, dict | list) for item in value)
 
 
 def _transport(server: Server) -> object:
@@ -130,27 +119,13 @@ def _place_of(text: str, server: Server) -> Span | None:
     return nodes[0].span if nodes else None
 
 
-def _field_change(difference: Difference, new: Server) -> Change | None:
-    effect: Effect | None
+def _field_change(difference: Difference, new: Server) -> Change:
     reason = _why_wider(difference, new)
-    if _only_gains_tls(difference, new):
-        effect = "narrows"
-    elif reason or _is_named_by_the_user(difference, new):
-        effect = widens_if(bool(reason))
-    else:
-        effect = ranks.effect_of(difference)
-    if effect is None:
-        return None
+    effect: Direction = "narrows" if _only_gains_tls(difference, new) else widens_if(bool(reason))
     keys, before, after = difference.keys, difference.before, difference.after
     return Change(
         "field-changed", effect, new.name, "", keys, before, after, reason, difference.span
     )
-
-
-def _is_named_by_the_user(difference: Difference, server: Server) -> bool:
-    """A variable that happens to be called `trust` is not the client's switch."""
-    words = server.client.fields
-    return difference.keys[0] in ("env", words.headers, *words.variable_names)
 
 
 def _only_gains_tls(difference: Difference, server: Server) -> bool:

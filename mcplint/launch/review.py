@@ -15,7 +15,7 @@ from mcplint.launch.plan import (
 )
 from mcplint.model.server import Server
 from mcplint.model.session import ReviewOptions, Session
-from mcplint.values.credentials import is_secret_name
+from mcplint.values.secret_names import is_secret_name
 from mcplint.values.tools import grant_for
 from mcplint.values.variables import is_gitlab_name
 
@@ -67,7 +67,8 @@ def _allowed_tools(session: Session) -> list[str]:
     for name, server in sorted(session.servers.items()):
         listed = [grant_for(name, tool.text) for tool in server.listed_tools]
         rules += listed or [grant_for(name)]
-    built_in = [rule.tool for rule in session.rules_for(None)]
+    built_in = [rule.scope for rule in session.grants if rule.is_a_rule]
+    built_in.sort(key=lambda rule: not rule.startswith("WebFetch"))
     return rules + [tool for tool in built_in if tool not in sandbox.AGENT_TOOLS]
 
 

@@ -34,7 +34,12 @@ def lint(
     suppressions = Suppressions(documents, context.config, context.files)
     sorter = _Sorter(enabled, ranking, suppressions, selection.before_launch)
 
-    sorter.add(_run(running, documents, context, ranking))
+    for_any_file = {rule.id for rule in running if rule.topic == "approval"}
+    sorter.add(
+        finding
+        for finding in _run(running, documents, context, ranking)
+        if finding.rule in for_any_file or not (finding.document and finding.document.is_generated)
+    )
     if not selection.before_launch:
         for unused in suppressions.unused(rules.keys() - enabled, selection.whole_tree):
             for rule in running:

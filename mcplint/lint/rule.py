@@ -16,7 +16,7 @@ from mcplint.model.session import Session
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:  # only a project with a lock pays for this import
-    from mcplint.config.lock import HeldLock
+    from mcplint.lock.file import HeldLock
 
 _EXAMPLE = r"(?s)```(?P<language>\w+) (?P<verdict>bad|good) (?P<file>\S+)\n(?P<text>.*?)```"
 

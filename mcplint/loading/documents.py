@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from mcplint import syntax
 from mcplint.base.errors import CannotProceed
+from mcplint.clients import unread
 from mcplint.clients.table import FORMATS
 from mcplint.files.system import MAX_READ
 from mcplint.formats.clues import may_hide_a_key
 from mcplint.formats.format import Evidence, Format, Inputs
 from mcplint.formats.workspace import Workspace
-from mcplint.loading import recognition, unread_servers
+from mcplint.loading import recognition
 from mcplint.model.document import Document
 from mcplint.syntax.tree import Scalar, Source
 
@@ -47,8 +48,9 @@ def load(
     targets: Iterable[Target], workspace: Workspace, inputs: Inputs, each: LoadTarget | None = None
 ) -> list[Document]:
     """`each` stands in for `load_target`."""
-    loaded = _load_with_wholes(list(targets), workspace, inputs, each or load_target)
-    documents = without_parts(loaded)
+    targets = list(targets)
+    documents = without_parts(_load_with_wholes(targets, workspace, inputs, each or load_target))
+    documents += with_unread_servers([target.path for target in targets], documents, workspace)
     passed: dict[str, set[str]] = {}
     for document in documents:
         for path, names in document.passed_inputs.items():
@@ -59,6 +61,20 @@ def load(
         else document
         for document in documents
     ]
+
+
+def with_unread_servers(
+    paths: Iterable[str], documents: list[Document], workspace: Workspace
+) -> list[Document]:
+    """A document for each of the paths that defines servers, and that none of these has read."""
+    files = workspace.files
+    read = {source.path for each in documents for source in (each.source, *each.sources)}
+    in_doubt = [path for path in paths if path not in read and path not in workspace.without_a_clue]
+    suspects = [path for path in in_doubt if unread.may_define_servers(files, path, MAX_READ)]
+    read_through_links = set(map(files.real_path, read)) if suspects else ()
+    left = [path for path in suspects if files.real_path(path) not in read_through_links]
+    found = [read_as(unread.SERVERS.kind, workspace, path, {}) for path in left]
+    return [document for document in found if document.sessions]
 
 
 def without_parts(documents: list[Document]) -> list[Document]:
@@ -123,7 +139,7 @@ def load_target(target: Target, workspace: Workspace, inputs: Inputs) -> Documen
 def _grants_anything(document: Document) -> bool:
     if document.servers or document.pipeline:
         return True
-    return any(session.tool_rules or session.settings for session in document.sessions)
+    return any(grant.key for session in document.sessions for grant in session.grants)
 
 
 def _load_as_usual(target: Target, workspace: Workspace, inputs: Inputs) -> Document | None:
@@ -146,7 +162,7 @@ def _load_as_usual(target: Target, workspace: Workspace, inputs: Inputs) -> Docu
     except OSError as error:
         return _unread(syntax.unopened(path, error), target)
     document = _load_by_content(target, data, workspace, inputs)
-    if document is None and not unread_servers.has_a_clue(path, data):
+    if document is None and not unread.has_a_clue(path, data):
         workspace.without_a_clue.add(path)
     return document
 
@@ -163,8 +179,6 @@ def offer(target: Target, format: Format, workspace: Workspace, inputs: Inputs) 
     path = target.path
     if format.is_in_place and not format.is_in_place(workspace, path):
         return None
-    if format.is_always_compared and workspace.is_compared:
-        return format.read(workspace, format, path, inputs)
     if format.has_clue:
         try:
             data = workspace.files.read(path)

@@ -3,12 +3,22 @@
 Rules ask the client, and never the kind of file. Each default is what most clients do.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from mcplint.model.calls import Call
+from mcplint.model.decisions import Answer, Place, Rules
 from mcplint.model.faults import Severity
+from mcplint.model.grants import Grant, Keys
 from mcplint.syntax.tree import Entry
+from mcplint.values.patterns import literal
+from mcplint.values.tools import as_tool_prefix
+
+if TYPE_CHECKING:  # a session has a client
+    from mcplint.model.session import Session
+
+InForce = Callable[["Session", list[Grant]], Iterable[Grant]]
 
 
 class Parsing(NamedTuple):
@@ -36,7 +46,9 @@ class Names(NamedTuple):
     patterns: tuple[NamePattern, ...] = ()
     reserved: frozenset[str] = frozenset()
     rewritten: bool = False
-    """In the names of tools, the client replaces odd characters with `_`."""
+    """In the names of tools, the client replaces odd characters with `_`, as Claude Code does."""
+    has_plain_tool_names: bool = False
+    """It does so too, but its rules are not Claude Code's."""
 
 
 class Switch(NamedTuple):
@@ -185,24 +197,31 @@ class Environment(NamedTuple):
     """A server's list of the variables that its header helper gets."""
 
 
+class Examples(NamedTuple):
+    """How the client's files allow one command and one domain, for a finding's help."""
+
+    command: str = ""
+    domain: str = ""
+
+
 class Permissions(NamedTuple):
     """Who decides whether a tool may run."""
 
     granted_by: Literal["step", "job", "server", "user"] = "user"
     """A step's own list, that of a CI job, the server's own list, or a person who is asked."""
+    keys: Keys = MappingProxyType({})
+    """What the keys beside the servers mean."""
+    server_keys: Keys = MappingProxyType({})
+    """What a server's fields mean, for those that are about its tools or its limits."""
     tools_key: str | None = None
-    """A server's list of the only tools that it offers."""
-    empty_list_offers_all: bool = False
-    denied_tools_key: str | None = None
-    approved_tools_key: str | None = None
-    """A server's list of the tools that run without asking. `true` stands for all."""
-    lists_take_wildcards: bool = False
-    trust_switch: Switch | None = None
-    """With this, the server's tools run without asking."""
-    approvals_key: str | None = None
-    """A server's table of single tools, each of which may have an `approval_mode`."""
-    reads_claude_settings: bool = False
-    """Its sessions' `settings` are Claude Code's, where one bad value voids a whole file."""
+    """Of those, the list of the only tools that it offers."""
+    servers_run_unasked: bool = False
+    """Each tool of a server runs, unless a rule says otherwise."""
+    in_force: InForce | None = None
+    """For what no single key says: defaults, and keys that override or need one another."""
+    answer: Callable[[Rules, Call, Place], Answer] | None = None
+    """For a client that takes a call apart in its own way before it looks at its rules."""
+    examples: Examples = Examples()
     ends_with_its_file: bool = False
     """The file is an agent or a skill. Nothing runs on without it, as a client would."""
     reads_untrusted_text: bool = False
@@ -229,6 +248,8 @@ class Plugin(NamedTuple):
 
 class Client(NamedTuple):
     name: str
+    role: str = ""
+    """Such as `skill`, where one program has files with different keys."""
     parsing: Parsing = Parsing()
     names: Names = Names()
     fields: Fields = Fields()
@@ -240,3 +261,16 @@ class Client(NamedTuple):
     is_second_hand: bool = False
     """What it refuses is known only from others' accounts, so none of that is an error."""
     plugin: Plugin | None = None
+
+    @property
+    def label(self) -> str:
+        """Locks store it."""
+        return f"{self.name} {self.role}".strip()
+
+    def with_keys(self, keys: Keys, role: str = "") -> "Client":
+        return self._replace(permissions=self.permissions._replace(keys=keys), role=role)
+
+    def in_rules(self, server: str) -> str:
+        """What its rules call a server."""
+        is_respelt = self.names.rewritten or self.names.has_plain_tool_names
+        return as_tool_prefix(server) if is_respelt else literal(server)

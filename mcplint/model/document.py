@@ -11,7 +11,7 @@ from mcplint.model.faults import Fault
 from mcplint.model.server import Server
 from mcplint.model.session import Session
 from mcplint.model.violations import Misplaced, UnknownKey, Violation
-from mcplint.syntax.tree import Duplicate, Scalar, Source, Span
+from mcplint.syntax.tree import Duplicate, Scalar, Source
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:  # only a pipeline pays for this import
@@ -23,14 +23,6 @@ class NamedValue(NamedTuple):
 
     name: str
     node: Scalar
-
-
-class UnreadServers(NamedTuple):
-    """Servers in a file that no format reads."""
-
-    span: Span
-    written: object
-    """Their plain data, which tells whether they have changed."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,8 +42,6 @@ class Document:
     """None, like `client`, for a file that could not be read far enough to tell."""
     client: Client | None = None
     project_folder: str = "."
-    family: str | None = None
-    """The same for each file of a project that can be read together with this one."""
     parts: Set[str] = frozenset()
     """Files that would be documents by themselves, and are read as part of this one."""
     part_of: str | None = None
@@ -62,6 +52,10 @@ class Document:
     """For a plugin's file. Its servers start in whichever project uses the plugin."""
     may_be_another_tools: bool = False
     """A walk met it, and could not read it."""
+    is_read: bool = True
+    """False if its one session only stands for what mcplint cannot read."""
+    is_generated: bool = False
+    """It is made from another file, where its faults are reported. Its grants still count."""
     is_fragment: bool = False
     """It runs only as a part of the files that import it."""
 
@@ -83,12 +77,3 @@ class Document:
     """What the tool does not load, though the format's JSON Schema accepts it."""
     ignored_settings: Sequence[Fault] = ()
     over_limit: Sequence[Fault] = ()
-    unread_servers: UnreadServers | None = None
-
-    @property
-    def is_about_servers(self) -> bool:
-        """Whether it defines or names a server, or was meant to."""
-        faults = (self.violations, self.misplaced, self.unknown_keys, self.missing_files)
-        if self.servers or self.ignored_settings or any(faults):
-            return True
-        return any(session.names_servers for session in self.sessions)

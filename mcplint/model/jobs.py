@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from mcplint.model.faults import Fault
-from mcplint.syntax.tree import Scalar, Span
+from mcplint.syntax.tree import Scalar
 
 BRING_STRANGERS_TEXT = frozenset(
     {
@@ -37,7 +37,6 @@ class Unread(NamedTuple):
 
 
 class InCi(NamedTuple):
-    span: Span
     open_trigger: Scalar | None = None
     """An event by which a stranger can start the agent."""
     unread: Sequence[Unread] = ()

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+from mcplint.model.calls import server_call
 from mcplint.model.client import Client
-from mcplint.model.permissions import Effect, ToolRule
-from mcplint.syntax.tree import Entry, Scalar
+from mcplint.model.decisions import Rules
+from mcplint.model.grants import BY_DEFAULT, Effect, Grant, grants_in, row_for, rule
+from mcplint.syntax.tree import Entry, Scalar, scalars_of
 from mcplint.values.commands import CommandLine
 from mcplint.values.templates import Reference
 from mcplint.values.urls import Address
@@ -68,7 +71,6 @@ class Server:
     url: Scalar | None
     headers: Mapping[str, Setting]
     address: Address | None
-    tool_rules: Sequence[ToolRule]
     description: str
     parameters: Sequence[Parameter]
 
@@ -80,7 +82,25 @@ class Server:
     @property
     def listed_tools(self) -> list[Scalar]:
         """The entries of its own list of tools."""
-        return [rule.node for rule in self.tool_rules if rule.effect is Effect.ONLY]
+        listed = self.fields.get(self.client.permissions.tools_key or "")
+        return scalars_of(listed.value) if listed else []
+
+    @cached_property
+    def grants(self) -> list[Grant]:
+        """Those of the fields that its client has a row for."""
+        table = self.client.permissions.server_keys
+        fields = {name: entry for name, entry in self.fields.items() if row_for(table, name)}
+        name = self.client.in_rules(self.name)
+        found = list(grants_in(fields, table, server=name))
+        if self.client.permissions.servers_run_unasked:
+            found.append(
+                rule(Effect.ALLOW, self.key, server_call(name))._replace(priority=BY_DEFAULT)
+            )
+        return found
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(grant for grant in self.grants if grant.is_a_rule)
 
     def inherits(self, key: Scalar) -> bool:
         """Whether a field comes from the global server."""

@@ -1,15 +1,17 @@
-"""A session is the effective grant of one step, one project or one client file."""
+"""A session is one agent as its files set it up: a step, a job, a project or a skill."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from mcplint.model.calls import Call, server_call
 from mcplint.model.client import Client
+from mcplint.model.decisions import Rules
+from mcplint.model.grants import Effect, Grant, grants_in
 from mcplint.model.jobs import InCi
-from mcplint.model.permissions import ALL_TOOLS, Effect, Mode, ToolRule
 from mcplint.model.server import Server
-from mcplint.syntax.tree import Entry, Scalar
+from mcplint.syntax.tree import Entry, Scalar, Span
 from mcplint.values.templates import Reference, Template
 
 
@@ -39,14 +41,15 @@ class Session:
     name: str
     path: str
     client: Client
+    span: Span
+    """Where it starts: its step, or the top of its file."""
     servers: Mapping[str, Server]
-    tool_rules: Sequence[ToolRule] = ()
-    """Those that are written outside the servers. Each server has its own as well."""
-    permissions: Sequence[ToolRule] = ()
-    """A settings file's entries about servers as they are written, those that do nothing too."""
-    mode: Mode = Mode.DEFAULT
-    mode_node: Scalar | None = None
-    """Where the mode is chosen."""
+    settings: Mapping[str, Entry] = field(default_factory=dict)
+    """What is written outside the servers. The client's table of keys says what it means."""
+    inherited: Sequence[Grant] = ()
+    """The grants of its project, which another session answers for."""
+    rules_about_servers: Sequence[Grant] = ()
+    """Those that are meant for servers' tools, though they may be misspelt."""
     hook_matchers: Sequence[Scalar] = ()
     """Those that are compared with the names of tools."""
     chosen_servers: Sequence[Scalar] = ()
@@ -71,8 +74,6 @@ class Session:
     directory: str = "."
     review: ReviewOptions | None = None
     in_ci: InCi | None = None
-    settings: Mapping[str, Entry] = field(default_factory=dict)
-    """A client's own keys, outside its servers, that shape what its agent may do."""
 
     @property
     def pending(self) -> list[Reference]:
@@ -80,38 +81,37 @@ class Session:
         templates = [template for template in (self.prompt, self.system_prompt) if template]
         return [reference for template in templates for reference in template.pending]
 
-    @property
-    def names_servers(self) -> bool:
-        """Whether a rule, a hook or a list of it is about some server."""
-        has_a_matcher = any("mcp_" in matcher.text for matcher in self.hook_matchers)
-        return bool(self.permissions) or has_a_matcher or "mcpServers" in self.settings
+    @cached_property
+    def grants(self) -> list[Grant]:
+        """All that it is granted beside its servers, which have their own."""
+        permissions = self.client.permissions
+        written = list(grants_in(self.settings, permissions.keys))
+        return list(permissions.in_force(self, written)) if permissions.in_force else written
+
+    @cached_property
+    def rules(self) -> Rules:
+        """At their widest: a limit counts only if it is certain. Its project's limits do too."""
+        own = [grant for grant in self.grants if grant.is_a_rule]
+        limits = [each for each in self.inherited if own and each.effect is not Effect.ALLOW]
+        rules = own + [limit for limit in limits if limit.is_a_rule]
+        return Rules(rule for rule in rules if rule.is_certain or rule.effect is Effect.ALLOW)
+
+    def rules_with(self, server: str) -> Rules:
+        """With that server's own, if the session has it."""
+        return self.rules.plus(self.servers[server].rules) if server in self.servers else self.rules
+
+    def tools_of(self, server: str) -> Call:
+        return server_call(self.client.in_rules(server))
+
+    def server_called(self, name: str) -> Server | None:
+        """The server that its rules know by this name."""
+        if name in self.servers or (not self.client.permissions.asks_the_user and not self.in_ci):
+            return self.servers.get(name)
+        alike = (each for each in self.servers.values() if self.client.in_rules(each.name) == name)
+        return next(alike, None)
 
     def starts(self, server: str) -> bool:
         return server in self.servers and self.servers[server].enabled
-
-    def rules_for(self, server: str | None) -> list[ToolRule]:
-        """Every rule about one server's tools, or with None, about the built-in ones."""
-        rules = list(self._rules_by_server.get(server, ()))
-        if server is None:
-            return rules
-        if server in self.servers:
-            rules += self.servers[server].tool_rules
-        for rule in self._rules_across_servers:
-            rules += rule.on_server(server)
-        if self.mode.allows_unlisted_tools and self.mode_node:
-            rules.append(ToolRule(Effect.ALLOW, server, ALL_TOOLS, self.mode_node))
-        return rules
-
-    @cached_property
-    def _rules_across_servers(self) -> list[ToolRule]:
-        return [rule for rule in self.tool_rules if rule.glob]
-
-    @cached_property
-    def _rules_by_server(self) -> dict[str | None, list[ToolRule]]:
-        grouped: dict[str | None, list[ToolRule]] = {}
-        for rule in self.tool_rules:
-            grouped.setdefault(rule.server, []).append(rule)
-        return grouped
 
 
 def servers_of(sessions: Iterable[Session]) -> list[Server]:

@@ -19,6 +19,7 @@ _HEADINGS: dict[Effect, str] = {
 }
 _KINDS = {
     "server-switched-on": "server-added",
+    "rule-weakened": "loosened",
     "tools-unasked": "loosened",
     "tools-asked": "tightened",
     "switch-added": "loosened",
@@ -27,6 +28,7 @@ _KINDS = {
     "arguments-changed": "settings-changed",
     "field-changed": "settings-changed",
     "setting-changed": "settings-changed",
+    "explained": "settings-changed",
 }
 """The events that the JSON has another word for."""
 _MOST_SESSIONS = 20
@@ -154,7 +156,7 @@ def _entry(change: Change) -> ChangeEntry:
 
 def _kind(change: Change) -> str:
     subject, _, verb = change.event.partition("-")
-    if subject in ("fact", "rule"):
+    if subject in ("fact", "rule") and verb in ("added", "removed"):
         return f"{change.noun.replace(' ', '-')}-{verb}"
     if change.noun == "review":
         return "review-setting-removed" if change.after is None else "review-setting-added"

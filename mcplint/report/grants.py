@@ -1,17 +1,29 @@
-"""The table of `mcplint grants`."""
+"""The report of `mcplint grants`: for each file a table of servers, and lists of the rest."""
 
+import csv
+import io
 import json
-import re
-from collections.abc import Callable, Sequence
-from itertools import groupby
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, zip_longest
 from typing import NamedTuple, NotRequired, TypedDict
 
 from mcplint.base.terminal import all_visible, log_line, one_line, width
 from mcplint.report import Masked
 from mcplint.report.markup import code
 
-_WIDEST = 48
-"""A longer cell does not widen its column."""
+IN_A_PIPE = 120
+"""How wide the text is where no terminal says so."""
+_LONGEST_IN_A_LIST = 200
+_LISTS = {
+    "self": "Starts by itself",
+    "allow": "Runs without asking",
+    "given": "Also has",
+    "ask": "Asks first",
+    "deny": "Denied",
+    "unknown": "Not understood",
+}
+_OF_CALLS = ("command", "read", "write", "host", "tool")
 
 Quote = Callable[[str], str]
 
@@ -28,6 +40,7 @@ class Server(TypedDict):
     hosts: list[Masked]
     commands: list[Masked]
     packages: list[Masked]
+    scripts: list[Masked]
     tools: list[Masked]
     """`["*"]` for all of them."""
     denied_tools: list[Masked]
@@ -59,9 +72,25 @@ class Session(TypedDict):
     """For its servers, those that only its rules name, and the built-in tools."""
 
 
+class GrantRow(TypedDict):
+    path: Masked
+    line: int
+    client: str
+    session: Masked
+    kind: str
+    scope: Masked
+    effect: str
+    when: Masked | None
+    server: Masked | None
+    """The one server that it is about."""
+    file: Masked
+    """The session's. It differs from `path` for what that file pulls in."""
+
+
 class GrantsReport(TypedDict):
     version: int
     sessions: list[Session]
+    grants: list[GrantRow]
     unreadable: list[Masked]
     """The files that could not be read in full."""
 
@@ -82,44 +111,57 @@ _HEADINGS = _Row(
 )
 
 
-def as_json(report: GrantsReport) -> str:
+def as_json(report: GrantsReport, columns: int) -> str:
     return json.dumps(report, indent=2) + "\n"
 
 
-def as_text(report: GrantsReport) -> str:
-    tables = []
-    for path, rows in _rows_by_path(report, one_line).items():
-        lines = [path, *(f"  {line}" for line in _aligned([_HEADINGS, *rows]))]
-        tables.append("".join(f"{log_line(line).rstrip()}\n" for line in lines))
-    return "\n".join(tables) or _nothing(report)
+def as_csv(report: GrantsReport, columns: int) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(GrantRow.__annotations__)
+    writer.writerows(map(_as_a_cell, row.values()) for row in report["grants"])
+    return text.getvalue()
 
 
-def as_markdown(report: GrantsReport) -> str:
-    border = ["---"] * len(_HEADINGS)
-    tables = []
-    for path, rows in _rows_by_path(report, code).items():
-        lines = [f"| {' | '.join(row)} |\n" for row in [_HEADINGS, border, *rows]]
-        tables.append(f"### {code(path)}\n\n" + "".join(lines))
-    return "\n".join(tables) or _nothing(report)
+def _as_a_cell(value: object) -> str:
+    """After an apostrophe, a spreadsheet takes anything for text."""
+    text = "" if value is None else one_line(str(value))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_text(report: GrantsReport, columns: int) -> str:
+    parts = []
+    for path, rows, lists in _by_file(report, one_line):
+        lines = _wrapped(one_line(path), columns, "", "")
+        lines += [f"  {line}" for line in _table(rows, columns - 2)] if rows else []
+        for (session, heading), entries in lists.items():
+            lines += _wrapped(
+                f"{heading}, in {session}:" if session else f"{heading}:", columns, "  ", "  "
+            )
+            lines += [
+                line for entry in entries for line in _wrapped(entry, columns, "    ", "      ")
+            ]
+        lines += [] if rows or lists else ["  Nothing is granted."]
+        parts.append("".join(f"{log_line(line).rstrip()}\n" for line in lines))
+    return "\n".join(parts) or _nothing(report)
+
+
+def as_markdown(report: GrantsReport, columns: int) -> str:
+    parts = []
+    for path, rows, lists in _by_file(report, code):
+        table = [_HEADINGS, ["---"] * len(_HEADINGS), *rows] if rows else []
+        blocks = [f"### {code(path)}\n", "".join(f"| {' | '.join(row)} |\n" for row in table)]
+        for (session, heading), entries in lists.items():
+            title = f"{heading}, in {session}" if session else heading
+            blocks.append(f"{title}:\n\n" + "".join(f"- {entry}\n" for entry in entries))
+        parts.append("\n".join(filter(None, blocks)))
+    return "\n".join(parts) or _nothing(report)
 
 
 def _nothing(report: GrantsReport) -> str:
     if report["unreadable"]:
         return "No grants are listed, but not every file could be read.\n"
-    return "No MCP settings were found.\n"
-
-
-def _wrapped(row: _Row) -> list[_Row]:
-    """A long list of tools goes on in rows of its own."""
-    first, *others = re.split(r"(?<=,) ", row.tools)
-    lines = [first]
-    for tool in others:
-        if width(f"{lines[-1]} {tool}") <= _WIDEST:
-            lines[-1] += f" {tool}"
-        else:
-            lines.append(tool)
-    blank = _Row(*[""] * len(row))
-    return [row._replace(tools=lines[0]), *(blank._replace(tools=line) for line in lines[1:])]
+    return "No agent's settings were found.\n"
 
 
 def as_cards(report: GrantsReport) -> str:
@@ -127,28 +169,104 @@ def as_cards(report: GrantsReport) -> str:
     size = max(map(len, _HEADINGS))
     cards = []
     for session in report["sessions"]:
-        rows_of_servers = _rows(session, one_line)[: len(session["servers"])]  # they come first
-        for row in rows_of_servers:
+        for row in _rows(session, one_line)[: len(session["servers"])]:  # they come first
             cells = [("File", one_line(session["path"])), *zip(_HEADINGS, row, strict=True)]
             cards.append("".join(f"{name:{size}}  {text}\n" for name, text in cells if text != "-"))
     return "```text\n" + "\n".join(cards) + "```"
 
 
-def _aligned(rows: list[_Row]) -> list[str]:
-    rows = [part for row in rows for part in _wrapped(row)]
-    widths = [min(max(map(width, column)), _WIDEST) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(_padded, row, widths)) for row in rows]
+def _table(rows: list[_Row], columns: int) -> list[str]:
+    """The widest columns are wrapped. If that would split a word, each cell gets a line."""
+    cells = list(zip(_HEADINGS, *rows, strict=True))
+    sizes = [max(map(width, column)) for column in cells]
+    least = [max(width(word) for cell in column for word in cell.split(" ")) for column in cells]
+    room = columns - 2 * (len(sizes) - 1)
+    if sum(least) > room:
+        return [line for row in rows for line in _card(row, columns)]
+    while (excess := sum(sizes) - room) > 0:
+        widest = max(range(len(sizes)), key=lambda column: sizes[column] - least[column])
+        sizes[widest] -= min(sizes[widest] - least[widest], max(excess // 2, 1))
+    lines = []
+    for row in [_HEADINGS, *rows]:
+        wrapped = [_wrapped(cell, size, "", "") for cell, size in zip(row, sizes, strict=True)]
+        for parts in zip_longest(*wrapped, fillvalue=""):
+            padded = (
+                part + " " * (size - width(part)) for part, size in zip(parts, sizes, strict=True)
+            )
+            lines.append("  ".join(padded))
+    return lines
 
 
-def _padded(cell: str, size: int) -> str:
-    return cell + " " * (size - width(cell))
+def _card(row: _Row, columns: int) -> list[str]:
+    lines = _wrapped(f"{row.server}, in {row.granted_to}:", columns, "", "")
+    for name, text in zip(_HEADINGS[2:], row[2:], strict=True):
+        lines += _wrapped(f"{name}: {text}", columns, "  ", "    ") if text != "-" else []
+    return lines
 
 
-def _rows_by_path(report: GrantsReport, quote: Quote) -> dict[Masked, list[_Row]]:
+def _wrapped(text: str, columns: int, indent: str, later_indent: str) -> list[str]:
+    """A character may be two columns wide."""
+    room = columns if width(text) == len(text) else columns // 2
+    if len(indent) + width(text) <= columns:
+        return [indent + text]
+    return textwrap.wrap(
+        text,
+        max(room, 12),
+        initial_indent=indent,
+        subsequent_indent=later_indent,
+        break_on_hyphens=False,
+    )
+
+
+class _File(NamedTuple):
+    path: Masked
+    rows: list[_Row]
+    lists: dict[tuple[str, str], list[str]]
+    """By session and heading. A file's only session goes unnamed."""
+
+
+def _by_file(report: GrantsReport, quote: Quote) -> Iterator[_File]:
+    grants: dict[str, list[GrantRow]] = {}
+    for row in report["grants"]:
+        if row["server"] is None:  # the table has the others
+            grants.setdefault(row["file"], []).append(row)
+    for path, group in groupby(report["sessions"], lambda session: session["path"]):
+        sessions = list(group)
+        rows = [row for session in sessions for row in _rows(session, quote)]
+        yield _File(path, rows, _lists(grants.get(path, []), quote, len(sessions) > 1))
+
+
+def _lists(
+    grants: list[GrantRow], quote: Quote, names_sessions: bool
+) -> dict[tuple[str, str], list[str]]:
+    scopes: dict[str, dict[str, dict[str, list[str]]]] = {}
+    for row in grants:
+        heading = row["effect"]
+        if row["when"]:
+            heading = "self"
+        elif heading == "allow" and row["kind"] not in _OF_CALLS:
+            heading = "given"
+        label = quote(row["when"]) if row["when"] else row["kind"]
+        is_long = len(row["scope"]) > _LONGEST_IN_A_LIST
+        scope = row["scope"][:_LONGEST_IN_A_LIST] + ("..." if is_long else "")
+        lists = scopes.setdefault(quote(row["session"]) if names_sessions else "", {})
+        lists.setdefault(heading, {}).setdefault(label, []).append(quote(scope))
     return {
-        path: [row for session in sessions for row in _rows(session, quote)]
-        for path, sessions in groupby(report["sessions"], lambda session: session["path"])
+        (session, title): [
+            line for each in lists[heading].items() for line in _entries(*each, heading)
+        ]
+        for session, lists in scopes.items()
+        for heading, title in _LISTS.items()
+        if heading in lists
     }
+
+
+def _entries(label: str, scopes: list[str], heading: str) -> list[str]:
+    """Rules share a line. Anything else is a sentence or a setting, and gets its own."""
+    distinct = list(dict.fromkeys(scopes))
+    if label in _OF_CALLS and heading != "self":
+        return [f"{label}: {', '.join(distinct)}"]
+    return [scope if label == "other" else f"{label}: {scope}" for scope in distinct]
 
 
 def _rows(session: Session, quote: Quote) -> list[_Row]:
@@ -160,7 +278,9 @@ def _rows(session: Session, quote: Quote) -> list[_Row]:
             server=quote(server["name"]),
             reach=server["reach"],
             hosts=_listed(server["hosts"], quote),
-            runs=_listed(server["packages"] or server["commands"], quote),
+            runs=_listed(server["packages"], quote)
+            if server["packages"]
+            else _command(server, quote),
             tools=_tools(server, quote),
             unasked=_unasked(access.pop(server["name"], None), session, quote),
             credentials=_listed(server["credentials"], quote),
@@ -171,10 +291,11 @@ def _rows(session: Session, quote: Quote) -> list[_Row]:
         if server is not None:
             row = _Row(name, f"{quote(server)} (defined elsewhere)")
             rows.append(_with_access(row, each, session, quote))
-    if None in access or session["credentials"]:
-        row = _Row(name, "(built in)", credentials=_listed(session["credentials"], quote))
-        rows.append(_with_access(row, access[None], session, quote) if None in access else row)
-    return rows or [_Row(name, "(none)")]
+    return rows
+
+
+def _command(server: Server, quote: Quote) -> str:
+    return " ".join([_listed(server["commands"], quote), *map(quote, server["scripts"])])
 
 
 def _with_access(row: _Row, access: Access, session: Session, quote: Quote) -> _Row:
@@ -234,4 +355,4 @@ def _listed(names: list[Masked], quote: Quote) -> str:
     return ", ".join(map(quote, names)) or "-"
 
 
-OUTPUTS = {"text": as_text, "markdown": as_markdown, "json": as_json}
+OUTPUTS = {"text": as_text, "markdown": as_markdown, "json": as_json, "csv": as_csv}

@@ -2,16 +2,16 @@
 
 import json
 
-_WIDEST = 100
+_WIDEST = 90
 
 
 def laid_out(data: object, indent: str = "") -> str:
-    """Indented JSON, with a short row of plain values on one line. Escapes show hidden signs."""
+    """Indented JSON, with whatever is short on one line. Escapes show hidden signs."""
     if not isinstance(data, dict | list) or not data:
         return json.dumps(data)
     values = list(data.values()) if isinstance(data, dict) else data
-    is_flat = not any(isinstance(value, dict | list) for value in values)
-    if is_flat and len(indent + json.dumps(data)) <= _WIDEST:
+    is_an_entry = len(indent) > len("  ")
+    if is_an_entry and len(indent + json.dumps(data)) <= _WIDEST:
         return json.dumps(data)
     inner = indent + "  "
     lines = [laid_out(value, inner) for value in values]

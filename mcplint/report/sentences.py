@@ -18,7 +18,12 @@ _SENTENCES = {
     "tools-removed": "{server} loses tools: {keys}",
     "tools-unasked": "{server} may run tools without asking: {keys}",
     "tools-asked": "{server} must ask before it runs tools: {keys}",
-    "tool-rules-changed": "{server} has the rules {after}, and had {before}",
+    "rules-intricate": "the rules have changed, and overlap in too many ways to be compared",
+    "rule-moved": "the rules have another order, so that {after} decides {keys}",
+    "rule-weakened": "{noun} {before} holds for fewer calls",
+    "rule-extended": "{noun} {after} holds for more calls",
+    "hook-added": "{after} now starts by itself {occasion}",
+    "hook-removed": "{before} no longer starts {occasion}, and may have been a guard",
     "reach-changed": "{server} has the reach {after}, and had {before}",
     "fact-added": "{server} has a new {noun}: {after}",
     "version-changed": "{server} has a new package version: {keys} {after}, and had {before}",
@@ -33,16 +38,18 @@ _SENTENCES = {
     "approval-moved": "no approval stands between {before} and this step any more",
     "folder-changed": "{server} has relative paths, which start from {after} and not {before}",
     "settings-moved": "these settings hold for the project in {after}, and held for {before}",
-    "plugin-moved": "whoever has enabled {keys} now gets the plugin in {after}, and got {before}",
     "mode-changed": "the permission mode is {after}, and was {before}",
+    "mode-extended": "the mode {after} now lets more run",
     "server-held-back": "new server {server}, which only a setting keeps from starting",
     "agent-added": "a new agent runs unattended",
-    "open-agent-added": "a new agent runs unattended, and strangers can start it by {keys}",
+    "open-agent-added": (
+        "a new agent runs unattended, and starts on {keys}, which strangers can cause"
+    ),
     "trigger-added": "the workflow now starts on {keys}",
     "trigger-removed": "the workflow no longer starts on {keys}",
     "agent-removed": "the agent is removed",
     "agent-replaced": "an agent is no longer found, and another step may still start it",
-    "code-changed": "{noun} has changed",
+    "explained": "{noun}",
     "suppression-added": "a new comment suppresses {after}",
     "baseline-grew": "the baseline waives a new {after} finding in {keys}",
     "has-errors": "the file has changed and has an error, so the comparison may be incomplete",
@@ -51,15 +58,10 @@ _SENTENCES = {
     "record-lost": "the lock no longer has the tools of {server}, so their drift goes unseen",
     "record-reduced": "the lock keeps only the names of the tools of {server}",
     "record-changed": "the lock has new tools or other definitions for {server}",
-    "servers-unread": "servers are new or changed in a file that no known tool reads. "
-    "To compare them, name it under [[include]] in mcplint.toml",
-    "file-unread": "this file is new, changed or removed. It can let an agent do more, "
-    "and mcplint does not read its kind",
     "submodule-unread": "the submodule moves from {before} to {after}, and this clone lacks one",
 }
+_REPLACING = {"fact-added": "and had", "hook-added": "in place of"}
 _MOST_WORDS = 6
-_ORDER_OF = "the order of "
-"""Starts the name of a setting that stands for the order of a table's keys."""
 _OUR_OWN_WORDS = ("approval-removed", "approval-added")
 """The values of these events are not the user's text, so they are not quoted."""
 
@@ -164,14 +166,17 @@ def _from_table(change: Change, quote: Quote) -> str:
     if change.event == "arguments-changed":
         before, after = _where_it_differs(before, after), _where_it_differs(after, before)
     text = _SENTENCES[change.event].format(
-        server=quote(change.server or ""),
+        server="the agent" if change.server is None else quote(change.server),
+        occasion=f"when {change.noun}"
+        if change.noun
+        else f"on {' for '.join(map(quote, change.keys))}",
         noun=change.noun,
         keys=keys,
         before=joined(change, before, quote) or nothing,
         after=joined(change, after, quote) or nothing,
     )
-    if change.event == "fact-added" and change.before:
-        text += f", and had {joined(change, change.before, quote)}"
+    if change.event in _REPLACING and change.before:
+        text += f", {_REPLACING[change.event]} {joined(change, change.before, quote)}"
     return text
 
 
@@ -180,8 +185,6 @@ def _about_a_setting(change: Change, quote: Quote) -> str:
     name = quote(".".join(change.keys))
     before = None if change.before is None else joined(change, change.before, quote) or "empty"
     after = None if change.after is None else joined(change, change.after, quote) or "empty"
-    if change.keys and change.keys[0].startswith(_ORDER_OF):
-        return _about_an_order(quote(change.keys[0].removeprefix(_ORDER_OF)), before, after)
     if after is None:
         return f"{subject} no longer sets {name}, which was {before}"
     if before is None:
@@ -197,10 +200,3 @@ def _owner_of_setting(change: Change, quote: Quote) -> str:
     if change.noun:
         return f"the {change.noun}"
     return "mcplint's configuration" if change.event == "checks-changed" else "the file"
-
-
-def _about_an_order(table: str, before: str | None, after: str | None) -> str:
-    start = f"the last match in {table} wins, and its overlapping patterns"
-    if after is None:
-        return f"{start} are no longer {before}"
-    return f"{start} are now {after}" + (f", and were {before}" if before else "")

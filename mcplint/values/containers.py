@@ -1,4 +1,4 @@
-"""`docker run`, and the same command of podman and nerdctl."""
+"""`docker run`, and the same command of podman, nerdctl and finch."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from mcplint.values.arguments import (
 )
 from mcplint.values.start import Start
 
-ENGINES = names("docker podman nerdctl")
+ENGINES = names("docker podman nerdctl finch")
 # Nearly all options take a value, before `run` and after it, so these are the ones that do not.
 _ENGINE_SWITCHES = names(
     "-D --debug --tls --tlsverify -r --remote --syslog --transient-store --noout -v --version"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mcplint.values.containers import RUN_SWITCHES
+from mcplint.values.containers import ENGINES, RUN_SWITCHES
 from mcplint.values.secret_names import is_secret_name
 
 HEADER_FLAGS = ("--header", "--headers", "-H")
@@ -33,7 +33,7 @@ _CLUE = re.compile(r"(?:^|\s)(?:-[a-z]*[uH]|--(?:header|user|passwd))|mcp[-_]pro
 # mcp-proxy, mcp-proxy==0.8.0, or ghcr.io/team/mcp-proxy:1
 _MCP_PROXY = r"(?:.*[/\\])?mcp[-_]proxy(?:[=@:.<>~\[].*)?"
 # docker, or /usr/bin/podman
-_ENGINE = r"(?i)(?:.*[/\\])?(?:docker|podman|nerdctl|finch)(?:-compose)?(?:\.exe)?"
+_ENGINE = rf"(?i)(?:.*[/\\])?(?:{'|'.join(sorted(ENGINES))})(?:-compose)?(?:\.exe)?"
 _CONTAINER_VERBS = ("run", "exec", "create")
 # -u, -iu, or --user
 _USER_FLAG = r"-[dit]*u|--user"

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from mcplint.values.arguments import OptionSyntax, Word, names, read_arguments
+from mcplint.values.arguments import OptionSyntax, Word, names, program_name, read_arguments
 from mcplint.values.start import Start
 
+_RUN_THEIR_ARGUMENTS = names("env sudo eval exec xargs timeout nice nohup npx uvx bunx")
 POSIX_SHELLS = names("sh bash zsh dash ash ksh mksh fish csh tcsh")
 SHELLS = POSIX_SHELLS | names("powershell pwsh cmd")
 SCRIPT_ENDINGS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".py", ".rb", ".php", ".pl", ".sh")
@@ -182,3 +183,9 @@ def _run_file(operands: list[Word], start: Start) -> None:
 def _unversioned(program: str) -> str:
     versioned = re.fullmatch(_VERSIONED_NAME, program)
     return versioned[1] if versioned else program
+
+
+def starts_any_command(program: str) -> bool:
+    """Whether a program runs whatever its arguments say."""
+    name = program_name(program)
+    return name in SHELLS or name in _RUN_THEIR_ARGUMENTS or is_interpreter(name)

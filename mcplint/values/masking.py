@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from mcplint.base.terminal import all_visible
-from mcplint.values.credentials import evident_secrets, placeholder_in, secrets_in
+from mcplint.values.credentials import evident_secrets, secrets_in
 from mcplint.values.headers import header_values
+from mcplint.values.sample_values import placeholder_in
 from mcplint.values.token_formats import looks_random
 from mcplint.values.variables import UNKNOWN, blank_references
 

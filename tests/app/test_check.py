@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 from support.project import TOKEN, review, step
 
-from mcplint.clients.table import FORMATS
+from mcplint.clients.table import KINDS
 
 LEAKY = """
     review:
@@ -155,7 +155,7 @@ def test_a_login_is_masked_and_its_lookalikes_are_not(project, args, shown):
     assert merged["sessions"][0]["servers"]["a"]["args"][-1] == shown
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", [*KINDS, "lock"])
 def test_schema_prints_a_valid_json_schema(project, kind):
     validator = jsonschema.Draft202012Validator
     schema = project("schema", kind).json

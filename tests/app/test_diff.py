@@ -173,7 +173,10 @@ def test_a_named_file_is_compared_whatever_it_is_called_or_excluded_by(repositor
     repository.write("ci/.mcp.json", SHELL)
     assert found(repository) == []
     assert found(repository, "ci/a.json") == ["widens server-added ci/a.json"]
-    assert found(repository, "ci") == ["widens server-added ci/.mcp.json"]
+    assert found(repository, "ci") == [
+        "widens server-added ci/.mcp.json",
+        "unknown settings-changed ci/a.json",
+    ]
     with pytest.raises(api.Error, match="exists on neither side"):
         found(repository, "gone")
 

@@ -7,7 +7,7 @@ import pytest
 from support.project import TOKEN
 
 from mcplint import api, syntax
-from mcplint.loading.unread_servers import LARGEST_IN_A_WALK
+from mcplint.clients.unread import LARGEST_IN_A_WALK
 
 NOTES = {"notes": {"command": "notes-server"}}
 FAULTY = {"mcpServers": {"db": {"command": "db-server --stdio"}}}
@@ -115,7 +115,11 @@ def test_grants_names_what_it_did_not_read(project):
     project.write("tools/servers.json", {"mcpServers": NOTES})
     result = project("grants")
     assert result.returncode == 0
-    assert "tools/servers.json defines servers that no known tool reads" in result.stderr
+    assert result.stdout.splitlines() == [
+        "tools/servers.json",
+        "  Not understood:",
+        "    servers that no known tool reads",
+    ]
 
 
 def test_an_included_file_is_read_by_every_command(project):
@@ -239,10 +243,10 @@ def test_a_change_to_unread_servers_is_unknown(repository):
     repository.write("tools/a.json", FAULTY)
     repository.write("new/b.json", {"mcpServers": NOTES, "rows": "a" * LARGEST_IN_A_WALK})
     assert changes(repository) == [
-        "unknown servers-unread new/b.json",
-        "unknown servers-unread tools/a.json",
+        "unknown settings-changed new/b.json",
+        "unknown settings-changed tools/a.json",
     ]
-    assert changes(repository, "tools") == ["unknown servers-unread tools/a.json"]
+    assert changes(repository, "tools") == ["unknown settings-changed tools/a.json"]
     assert repository("diff", "HEAD", "--strict").returncode == 1
 
 
@@ -250,7 +254,7 @@ def test_unread_servers_are_passed_over_only_if_both_sides_exclude_them(reposito
     repository.commit()
     repository.write("mcplint.toml", 'exclude = ["examples/"]\n')
     repository.write("examples/a.json", {"mcpServers": NOTES})
-    assert "unknown servers-unread examples/a.json" in changes(repository)
+    assert "unknown settings-changed examples/a.json" in changes(repository)
     repository.commit()
     repository.write("examples/a.json", FAULTY)
     assert changes(repository) == []

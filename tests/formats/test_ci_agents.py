@@ -107,7 +107,8 @@ def test_other_jobs_are_neither_parsed_nor_import_a_reader(project):
     done = subprocess.run([sys.executable, "-c", code], cwd=project.root, capture_output=True)
     modules = done.stdout.decode().split()
     assert "mcplint.clients.ci" in modules
-    assert [name for name in modules if name.startswith(("mcplint.clients.ci.", "yaml"))] == []
+    loaded = [name for name in modules if name.startswith(("mcplint.clients.ci.", "yaml"))]
+    assert loaded == ["mcplint.clients.ci.keys"]
 
 
 def test_a_broken_workflow_is_ours_only_if_it_names_an_agent(project):
@@ -276,9 +277,10 @@ def test_a_file_is_dropped_beside_the_actions_own_servers(project, more, found):
 def test_an_expression_is_no_syntax_error(project):
     settings = """{"debug": ${{ fromJSON(vars.DEBUG || false) }}, "mcpServers": {"docs": {
         "httpUrl": "${{ vars.URL }}", "timeout": ${{ vars.WAIT }}, "includeTools": ["search"],
-        "headers": {"Authorization": "Bearer ${{ secrets["DOCS"] }}"}}}, "tools": {"core": []}}"""
+        "headers": {"Authorization": "Bearer ${{ secrets["DOCS"] }}"}}},
+        "tools": {"exclude": ["run_shell_command", "web_fetch"]}}"""
     assert reported(project, workflow(gemini(settings))) == []
-    assert granted(project) == [["docs:search"]]
+    assert granted(project) == [["*", "docs:search"]]
 
 
 def test_geminis_servers_are_judged_as_geminis(project):

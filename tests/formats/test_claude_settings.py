@@ -1,14 +1,13 @@
 """Claude Code's settings: which files make a session, and what `check` says of them."""
 
 import pytest
+from support.changes import decide
 from support.project import TOKEN
 
 from mcplint.app.user_files import user_targets
 from mcplint.files.disk import Disk
 from mcplint.formats.workspace import Workspace
 from mcplint.loading.documents import load
-from mcplint.model.decisions import decide
-from mcplint.model.permissions import Decision
 
 SERVERS, SHARED, LOCAL = ".mcp.json", ".claude/settings.json", ".claude/settings.local.json"
 FORGE = {"mcpServers": {"forge": {"command": "forge-server"}}}
@@ -137,7 +136,7 @@ def test_a_users_settings_hold_in_each_of_the_users_projects(project, variable, 
     [document] = load(own, Workspace(files), {})
     everywhere, in_the_shop = document.sessions
     assert in_the_shop.name == "/srv/shop"
-    assert decide(everywhere, "forge", "merge") is Decision.ALLOWED
-    assert decide(in_the_shop, "forge", "merge") is Decision.DENIED
-    assert decide(in_the_shop, "db", "query") is Decision.ALLOWED
-    assert decide(in_the_shop, "db", "drop") is Decision.DENIED
+    assert decide(everywhere, "mcp__forge__merge") == "allowed"
+    assert decide(in_the_shop, "mcp__forge__merge") == "denied"
+    assert decide(in_the_shop, "mcp__db__query") == "allowed"
+    assert decide(in_the_shop, "mcp__db__drop") == "denied"

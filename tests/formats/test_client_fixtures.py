@@ -3,7 +3,7 @@
 from support.project import ROOT
 
 from mcplint import api
-from mcplint.clients.table import FORMATS
+from mcplint.clients.table import FORMATS, KINDS
 
 FOLDER = ROOT / "fixtures/clients"
 
@@ -13,7 +13,7 @@ def test_each_client_has_a_file_with_servers():
     shown = {
         file["kind"] for file in files if file["servers"] or not FORMATS[file["kind"]].servers_key
     }
-    missing = [kind for kind, format in FORMATS.items() if format.paths and kind not in shown]
+    missing = [kind for kind in KINDS if FORMATS[kind].paths and kind not in shown]
     assert missing == [], "add a file of each to fixtures/clients"
 
 

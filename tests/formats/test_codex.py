@@ -1,13 +1,12 @@
 """What Codex loads, and what stops it."""
 
 import pytest
+from support.changes import decide
 from support.project import TOKEN
 
 from mcplint.files.disk import Disk
 from mcplint.formats.workspace import Workspace
 from mcplint.loading.documents import read_as
-from mcplint.model.decisions import decide
-from mcplint.model.permissions import Decision
 
 PATH = ".codex/config.toml"
 LOCAL = '[mcp_servers.notes]\ncommand = "notes-server"\nenabled = false\n'
@@ -98,9 +97,9 @@ def test_one_tool_can_be_approved_or_held_back(project):
         """,
     )
     [session] = read_as("codex", Workspace(Disk(str(project.root))), PATH, {}).sessions
-    for server in "ab":
-        assert decide(session, server, "read") is Decision.ALLOWED
-        assert decide(session, server, "write") is Decision.ASKED
+    for server, unless_approved in {"a": "unlisted", "b": "asked"}.items():
+        assert decide(session, f"mcp__{server}__read") == "allowed"
+        assert decide(session, f"mcp__{server}__write") == unless_approved
 
 
 def test_a_table_in_quotes_is_told_to_lose_them(project):

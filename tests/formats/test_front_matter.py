@@ -41,10 +41,9 @@ def servers(project):
         b"---\ntools: [search/codebase, edit]\npermissionMode: bypassPermissions\n---\n",
     ],
 )
-def test_a_file_with_nothing_of_mcp_is_silent_and_not_counted(project, path, text):
+def test_prose_and_loose_front_matter_pass(project, path, text):
     project.write(path, text)
-    result = api.check(root=project.root)
-    assert (result["findings"], result["files"]) == ([], [])
+    assert project.found() == []
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,13 @@ import json
 import jsonschema
 import pytest
 import yaml
-from support.project import ROOT, TOKEN
+from support.project import OTHER_CLIENTS, ROOT, TOKEN
 
 from mcplint import api
-from mcplint.clients import editors, extensions, terminals
 from mcplint.clients.table import FORMATS
 
 FOLDER = ROOT / "fixtures/clients"
-KINDS = {row.kind for row in (*editors.ROWS, *extensions.ROWS, *terminals.ROWS) if row.servers_key}
+KINDS = {kind for kind in OTHER_CLIENTS if FORMATS[kind].servers_key}
 FILES = {
     file["path"]: file["kind"] for file in api.check(root=FOLDER)["files"] if file["kind"] in KINDS
 }
@@ -159,7 +158,8 @@ def test_a_nested_key_in_amps_settings_is_not_read(project):
         ({"*": "deny", "*_drop": "allow"}, True),
         ({"*": "deny", "d*_drop": "allow"}, True),
         ({"*": "deny", "*_*": "allow"}, True),
-        ({"*": "deny", "db_dro?": "ask"}, True),
+        ({"*": "deny", "db_dro?": "allow"}, True),
+        ({"*": "deny", "db_dro?": "ask"}, False),
         ({"*": "deny", "*_read": "allow"}, False),
         ({"*": "deny", "docs*_drop": "allow"}, False),
         ({"*_drop": "deny"}, False),

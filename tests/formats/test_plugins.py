@@ -49,7 +49,7 @@ def test_a_codex_plugin_has_the_keys_of_codex(project, manifest, server):
     write(project, server, codex=manifest)
     result = api.check(root=project.root)
     assert result["findings"] == []
-    assert [file["kind"] for file in result["files"]] == ["codex-plugin"]
+    assert [file["kind"] for file in result["files"]] == ["codex-plugin-manifest", "codex-plugin"]
 
 
 def test_a_codex_plugin_needs_no_wrapper(project):
@@ -141,13 +141,17 @@ def test_the_mistakes_of_a_manifest(project, manifest, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ['{"name": "wiki", "keywords": ["mcp"], "lspServers": {}}', "{}", '{"name": {{name}}}']
+    ("text", "found"),
+    [
+        ('{"name": "wiki", "keywords": ["mcp"], "lspServers": {}}', []),
+        ("{}", []),
+        ('{"name": {{name}}}', ["syntax"]),
+    ],
 )
 @pytest.mark.parametrize("path", [MANIFEST, MARKETPLACE, "wiki/.codex-plugin/plugin.json"])
-def test_a_manifest_with_nothing_of_mcp_is_silent_and_not_counted(repository, path, text):
+def test_an_untouched_manifest_with_no_server_passes_the_gate(repository, path, text, found):
     repository.write(path, text)
-    result = api.check(root=repository.root)
-    assert (result["findings"], result["files"]) == ([], [])
+    assert [finding["rule"] for finding in repository.check()] == found
     repository.commit()
     assert repository("diff", "HEAD", "--strict").returncode == 0
 

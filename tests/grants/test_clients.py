@@ -17,7 +17,6 @@ def fixture(name, old="", new=""):
         (".roo/mcp.json", '["search"]', '["search", "write"]'),
         (".roo/mcp.json", '["search"]', '["*"]'),
         (".roo/mcp.json", '["erase"]', "[]"),
-        (".kilocode/mcp.json", '["search"]', '["search", "write"]'),
         ("cline_mcp_settings.json", '["search"]', '["search", "write"]'),
         (".kiro/settings/mcp.json", '["search"]', '["*"]'),
         (".kiro/agents/writer.json", '"@notes/search"', '"@notes"'),
@@ -29,20 +28,31 @@ def fixture(name, old="", new=""):
         (".zed/settings.json", '"default": "deny"', '"default": "confirm"'),
         ("opencode.json", '"notes_write": "ask"', '"notes_write": "allow"'),
         ("opencode.json", '"bash": "ask"', '"bash": "allow"'),
-        ("kilo.json", '"docs_edit": "deny"', '"docs_edit": "ask"'),
         (".crush.json", '"mcp_notes_search"', '"mcp_notes_search", "mcp_docs_edit"'),
         (".crush.json", '"view"', '"view", "bash"'),
-        (".qwen/settings.json", '"mcp__notes__search"', '"mcp__notes"'),
         (".github/mcp.json", '["search", "list"]', '["*"]'),
-        (".cursor/cli.json", "Mcp(notes:search)", "Mcp(notes:*)"),
         (".config/goose/config.yaml", "[search, list]", "[]"),
-        (".amp/settings.json", '["search", "list"]', '["search", "list", "write"]'),
         (".factory/mcp.json", '["erase"]', "[]"),
     ],
 )
 def test_more_tools_widen_and_fewer_narrow(name, stricter, looser):
     strict, loose = fixture(name), fixture(name, stricter, looser)
     assert (verdict(strict, loose), verdict(loose, strict)) == ("widens", "narrows")
+
+
+@pytest.mark.parametrize(
+    ("name", "stricter", "looser"),
+    [
+        (".kilocode/mcp.json", '["search"]', '["search", "write"]'),
+        ("kilo.json", '"docs_edit": "deny"', '"docs_edit": "ask"'),
+        (".qwen/settings.json", '"mcp__notes__search"', '"mcp__notes"'),
+        (".cursor/cli.json", "Mcp(notes:search)", "Mcp(notes:*)"),
+        (".amp/settings.json", '["search", "list"]', '["search", "list", "write"]'),
+    ],
+)
+def test_what_is_known_second_hand_is_never_shown_to_narrow(name, stricter, looser):
+    strict, loose = fixture(name), fixture(name, stricter, looser)
+    assert (verdict(strict, loose), verdict(loose, strict)) == ("widens", "unknown")
 
 
 @pytest.mark.parametrize(
@@ -74,7 +84,7 @@ def test_the_order_of_opencodes_patterns_is_a_grant():
         return {"opencode.json": {"permission": {"bash": dict(rules)}}}
 
     allow, deny = ("git *", "allow"), ("git push *", "deny")
-    assert verdict(with_rules(allow, deny), with_rules(deny, allow)) == "unknown"
+    assert verdict(with_rules(allow, deny), with_rules(deny, allow)) == "widens"
 
 
 def test_a_type_that_makes_a_skipped_server_start_is_a_change():

@@ -13,7 +13,8 @@ BROKEN = "description: 'it's\n  - [\n"
 
 
 def files(path, head):
-    return {} if head is None else {path: f"---\nname: a\n{head}\n---\nDo it.\n"}
+    description = "" if "description" in (head or "") else "description: b\n"
+    return {} if head is None else {path: f"---\nname: a\n{description}{head}\n---\nDo it.\n"}
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ def files(path, head):
         (AGENT, "tools: Read", "", "widens", "narrows"),
         (AGENT, "tools: Read", "tools:", "widens", "narrows"),
         (AGENT, "tools: Read", "tools: '*'", "widens", "narrows"),
-        (AGENT, "tools: Read", "allowedTools: Read", "widens", "narrows"),
+        (AGENT, "tools: Read", "allowedTools: Read", "widens", "unknown"),
         (AGENT, "tools: Read", "tools: Read, mcp__db__query", "widens", "narrows"),
         (AGENT, "tools: mcp__db__query", "tools: mcp__db", "widens", "narrows"),
         (AGENT, "tools: Read, Grep", "tools: [Grep, Read]\nmodel: opus", "same", "same"),
@@ -110,7 +111,7 @@ def test_agents_that_move_are_told_apart_by_their_limits():
     ],
 )
 def test_front_matter_that_can_no_longer_be_read_fails_the_gate(repository, text, status):
-    repository.write(AGENT, "---\ntools: mcp__db__query\n---\n")
+    repository.write(AGENT, "---\nname: a\ndescription: b\ntools: mcp__db__query\n---\n")
     repository.commit()
     repository.write(AGENT, text if isinstance(text, bytes) else text.encode())
     assert repository("diff", "HEAD", "--fail-on-widen").returncode == status
@@ -125,7 +126,7 @@ ELSEWHERE = {"name": "b", "source": {"source": "github", "repo": "team/b"}}
     [
         ({}, {MANIFEST: {"name": "a", "version": "1"}}, "same", "same"),
         ({}, {MANIFEST: {"name": "a", **SERVER}}, "widens", "narrows"),
-        ({}, {MANIFEST: {"name": "a", "mcpServers": "./a.mcpb"}}, "widens", "unknown"),
+        ({}, {MANIFEST: {"name": "a", "mcpServers": "./a.mcpb"}}, "widens", "narrows"),
         ({}, {"commands/a.md": "---\nallowed-tools: mcp__db\n---\n"}, "widens", "narrows"),
         ({}, {"agents/a.md": "---\nmcpServers: [db]\n---\n"}, "unknown", "same"),
         (
@@ -159,10 +160,10 @@ def test_the_effect_of_an_edit_to_a_plugin(repository, before, after, there, bac
 
 
 def test_the_lock_sees_an_agent_lose_its_limit(project):
-    project.write(AGENT, "---\ntools: mcp__db__query\n---\n")
+    project.write(AGENT, "---\nname: a\ndescription: b\ntools: mcp__db__query\n---\n")
     assert project("lock").returncode == 0
     assert project.found(notes=True) == []
-    project.write(AGENT, "---\nname: a\n---\n")
+    project.write(AGENT, "---\nname: a\ndescription: b\n---\n")
     assert project.found() == [f"unlocked-grant {AGENT}:1"]
 
 

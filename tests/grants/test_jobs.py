@@ -210,7 +210,7 @@ def test_a_moved_workflow_is_no_change():
 def test_a_new_trigger_is_named_at_its_line():
     new = workflow(EDIT, on=["push", "issues"])
     [change] = changes({WORKFLOW: workflow(EDIT)}, {WORKFLOW: new})
-    message = "the workflow now starts on `issues`, so strangers can start the agent"
+    message = "the workflow now starts on `issues`, so strangers can start a run"
     assert (change["line"], change["message"]) == (3, message)
 
 
@@ -218,9 +218,9 @@ def test_a_new_agent_is_told_briefly():
     step = EDIT | {"env": {"LEVEL": "a"}}
     found = changes({}, {WORKFLOW: workflow(step, on="issues", permissions={"issues": "write"})})
     assert [change["message"] for change in found] == [
+        "a new agent runs unattended, and starts on `issues`, which strangers can cause",
         "new allowed tool `Edit`",
-        "a new agent runs unattended, and strangers can start it by `issues`",
-        "the job now sets `permissions` to `issues: write`",
+        "the agent now sets `permissions` to `issues: write`",
     ]
 
 

@@ -7,11 +7,10 @@ from random import Random
 import pytest
 import yaml
 from support.changes import as_bytes, verdict
-from support.project import ROOT
+from support.project import OTHER_CLIENTS, ROOT
 from support.sampling import some_of
 
 from mcplint import api
-from mcplint.clients import editors, extensions, terminals
 
 LOCAL = {"command": "npx", "args": ["-y", "notes@1.4.2", "--level", "2"], "env": {"MODE": "a"}}
 BOXED = {"command": "docker", "args": ["run", "-i", "-v", "/a:/b", "--read-only", "db:1.2"]}
@@ -263,9 +262,8 @@ PROJECTS = {
 def client_fixtures():
     """The fixture of every other client."""
     folder = ROOT / "fixtures/clients"
-    kinds = {row.kind for rows in (editors, extensions, terminals) for row in rows.ROWS}
     paths = {file["kind"]: file["path"] for file in api.check(root=folder)["files"]}
-    for kind in sorted(kinds - PROJECTS.keys()):
+    for kind in sorted(OTHER_CLIENTS - PROJECTS.keys()):
         yield kind, {paths[kind]: yaml.safe_load((folder / paths[kind]).read_text())}
 
 

@@ -136,7 +136,7 @@ def test_claudes_permissions(before, after, effects):
 
 def test_a_difference_that_only_two_wildcards_together_show():
     before = {"allow": ["mcp__db__get_*"], "ask": ["mcp__db__*_key"]}
-    assert verdict(claude(before), claude({"allow": ["mcp__db__get_*"]})) == "unknown"
+    assert verdict(claude(before), claude({"allow": ["mcp__db__get_*"]})) == "widens"
 
 
 def test_a_servers_rules_go_with_it_but_a_new_one_is_seen():
@@ -151,7 +151,7 @@ def test_a_servers_rules_go_with_it_but_a_new_one_is_seen():
         (".codex/config.toml", {}, {"approval_policy": "never"}, "widens narrows"),
         (".codex/config.toml", {}, {"approval_policy": "untrusted"}, "narrows widens"),
         (".codex/config.toml", {}, {"sandbox_mode": "workspace-write"}, "widens unknown"),
-        (".codex/config.toml", {}, {"notify": ["say"]}, "unknown unknown"),
+        (".codex/config.toml", {}, {"notify": ["say"]}, "widens unknown"),
         (".codex/config.toml", {}, {"model": "other"}, "same same"),
         (".gemini/settings.json", {}, {"tools": {"allowed": ["a"]}}, "widens narrows"),
         (".gemini/settings.json", {}, {"tools": {"exclude": ["a"]}}, "narrows widens"),
@@ -219,8 +219,8 @@ def test_new_domains_and_commands_are_named():
     after = review({}, allowed_domains=["example.com"], allowed_commands=["ls"])
     found = changes({"review.yml": review({})}, {"review.yml": after})
     assert [(change["kind"], change["line"], change["message"]) for change in found] == [
-        ("allowed-command-added", 6, "new allowed command `ls`"),
         ("allowed-domain-added", 4, "new allowed domain `example.com`"),
+        ("allowed-command-added", 6, "new allowed command `ls`"),
     ]
 
 

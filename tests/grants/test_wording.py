@@ -36,7 +36,7 @@ CASES = {
     "a removed server": (claude(DB), claude(None)),
     "a server switched off": (
         codex(mcp_servers={"a": DB}),
-        codex(x=1, mcp_servers={"a": DB | {"enabled": False}}),
+        codex(mcp_servers={"a": DB | {"enabled": False}}),
     ),
     "a user's server": (codex(mcp_servers={"a": {"enabled": False}}), codex()),
     "a tool that asks": (
@@ -94,7 +94,7 @@ SAID = {
         "3 server-removed a [a > None] server `a` is removed",
     ],
     "a server switched off": [
-        "3 server-removed a [a > None] server `a` is removed",
+        "2 server-removed a [a > None] server `a` is removed",
     ],
     "a user's server": [
         "2 server-removed a [a > None] server `a` is removed, so a user's own server loses these "

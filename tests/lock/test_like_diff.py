@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import permutations
 from random import Random
 
+import jsonschema
 import pytest
 from grants.test_properties import PROJECTS, fresh, leaves, variants, with_leaf
 from support.changes import as_bytes, changes
@@ -16,11 +17,11 @@ from support.sampling import some_of
 from mcplint import api
 from mcplint.app.lock import lock
 from mcplint.app.reading import Reading
-from mcplint.config.lock_shape import LOCK, misfit
 from mcplint.files.disk import Disk
 from mcplint.grants.compare import compare
-from mcplint.grants.effective import effective_grants
-from mcplint.grants.rebuilding import grants_in
+from mcplint.grants.summary import summaries_of
+from mcplint.lock.file import schema_text
+from mcplint.lock.rebuilding import summaries_in
 from mcplint.report.publish.lock import lock_text
 
 RULES = ["unlocked-grant", "stale-lock"]
@@ -72,20 +73,20 @@ def test_a_fixture_is_within_its_lock(project, folder):
     assert locking.returncode == (2 if result.unreadable else 0), locking.printed
     if result.unreadable:
         return
-    assert misfit(json.loads(project.read("mcplint.lock")), LOCK) is None
+    jsonschema.validate(json.loads(project.read("mcplint.lock")), json.loads(schema_text()))
     assert effects_by_lock(project) == set()
     assert "is up to date" in project("lock").stdout
 
-    for document in result.entries:
+    for document in (each for each in result.entries if each.is_read):
         folder, name = os.path.split(document.path)
         assert effects_by_lock(project, document.path) == set(), document.path
         assert effects_by_lock(project, name, folder) == set(), document.path
 
     # `check` skips the comparison for an entry that has not changed.
     for document, entry in result.entries.items():
-        real = effective_grants([document], used=frozenset())
+        real = summaries_of([document], used=frozenset())
         stored = json.loads(json.dumps(entry))
-        rebuilt = grants_in(document.path, stored, document.source.character(0), None)
+        rebuilt = summaries_in(document.path, stored, document.source.character(0), None)
         assert compare(rebuilt, real).changes == compare(real, rebuilt).changes == []
 
 

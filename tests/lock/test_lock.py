@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 
+import jsonschema
 import pytest
 from support.project import ROOT, TOKEN, step
 
 from mcplint import api
+from mcplint.lock.file import schema_text
 
 NOTES = {"command": "notes-server", "args": ["--level", "2"]}
 OTHER = {"command": "other-server"}
@@ -311,15 +313,15 @@ def test_a_file_that_does_not_parse_is_not_locked(locked):
     ("old", "new", "words"),
     [
         ('"version": 2', '"version": 3', "version 3 lock. Upgrade"),
-        ('"version": 2', '"version": true', "`version` has a wrong value"),
+        ('"version": 2', '"version": "2"', "`version` has a wrong value"),
         ('"version": 2', '"version": 0', "`version` has a wrong value"),
-        ('"root": "."', '"root": "/"', "`root` is not the lock's folder"),
-        ('  "root": ".",\n', "", "`root` is missing"),
-        ('"root": "."', '"root": "..", "root": "."', "`root` is written twice"),
-        ('  "root"', '<<<<<<< HEAD\n"root"', "at line 3, a merge conflict"),
-        ('"claude-code"', '"unheard-of"', "`files/.mcp.json/kind` has a wrong value"),
-        ('["notes"]', '["gone"]', "lacks a server that it names"),
-        ('"folder"', '"unheard_of"', "sessions/0/unheard_of` is not a known field"),
+        ('"files"', '"root": "/", "files"', "`root` has a wrong value"),
+        ('      "kind": "claude-code",\n', "", "`files/.mcp.json/kind` is missing"),
+        ('"files"', '"files": {}, "files"', "`files` is written twice"),
+        ('  "files"', '<<<<<<< HEAD\n"files"', "at line 3, a merge conflict"),
+        ('"claude-code"', '"unheard-of"', "`unheard-of` is not a known kind"),
+        ('"servers"', '"shared": ["gone"], "servers"', "lacks a server that it names"),
+        ('"servers"', '"unheard_of"', ".mcp.json/unheard_of` is not a known field"),
         ('".mcp.json"', '"../.mcp.json"', "not a path inside the project"),
     ],
 )
@@ -422,7 +424,7 @@ finally:
         return set(done.stderr.decode().split())
 
     shutil.copytree(ROOT / "fixtures/unknown-tool/good", project.root, dirs_exist_ok=True)
-    the_locks = {"mcplint.config.lock", "mcplint.grants.locked", "mcplint.grants.offers"}
+    the_locks = {"mcplint.lock.file", "mcplint.lock.changes", "mcplint.lock.offers"}
     with_a_lock = imported()
     assert the_locks <= with_a_lock
     assert "mcp" not in with_a_lock
@@ -485,3 +487,22 @@ def test_a_name_that_no_file_can_have_is_damage(project):
         "mcplint.lock", project.read("mcplint.lock").replace('".mcp.json": {', '"\\ud800": {')
     )
     assert "is damaged" in project("check").stderr
+
+
+def test_a_new_lock_upgrades_one_of_version_1_and_keeps_its_tools(project):
+    shutil.copytree(ROOT / "tests/data/lock-v1", project.root, dirs_exist_ok=True)
+    old = json.loads(project.read("mcplint.lock"))
+    jsonschema.validate(old, json.loads(schema_text(1)))
+    project.write(".cursor/hooks.json", {"hooks": {"stop": [{"command": "./tidy"}]}})
+    [finding] = [each for each in project.check() if each["rule"] == "unlocked-grant"]
+    assert "one new lock is the upgrade" in finding["help"]
+
+    new = json.loads(lock(project))
+    assert (old["version"], new["version"], rules(project)) == (1, 2, [])
+    assert new["probed"] == old["probed"] != []
+
+
+def test_version_1_of_each_kind_of_file_approves_what_it_recorded(project):
+    shutil.copytree(ROOT / "tests/data/lock-v1-kinds", project.root, dirs_exist_ok=True)
+    jsonschema.validate(json.loads(project.read("mcplint.lock")), json.loads(schema_text(1)))
+    assert rules(project) == []

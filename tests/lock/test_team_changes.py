@@ -150,7 +150,7 @@ def test_a_plugins_name_may_not_lead_to_another_folder(repository):
     assert exit_codes(repository) == [0, 0, 0]
     repository.write(MARKETPLACE, marketplace(ops="./admin"))
     assert exit_codes(repository) == [1, 1, 1]
-    assert "now gets the plugin in `admin`, and got `ops`" in repository("diff", "HEAD").printed
+    assert "changes `plugin folder` from `ops` to `admin`" in repository("diff", "HEAD").printed
 
 
 def test_a_server_that_was_off_is_not_called_new():
@@ -175,9 +175,7 @@ def test_a_new_order_of_patterns_says_why_it_matters():
         return {"opencode.json": {"permission": {"bash": table}}}
 
     [change] = changes(file({"*": "allow", "rm *": "deny"}), file({"rm *": "deny", "*": "allow"}))
-    assert change["message"] == (
-        "the last match in `permission.bash` wins, and its overlapping patterns are now `rm *`, `*`"
-    )
+    assert change["message"] == "the rules have another order, so that `Bash` decides `Bash(rm)`"
 
 
 @pytest.mark.parametrize(
@@ -200,18 +198,18 @@ def test_limits_may_not_move_to_another_project(repository, name, content, code)
 
 
 @pytest.mark.parametrize(
-    ("more", "count"),
+    ("more", "effects"),
     [
-        ({"formatter": {"own": {"command": ["./format.sh"]}}}, 1),
-        ({"lsp": {"own": {"command": ["./serve.sh"]}}}, 1),
-        ({"default_agent": "build"}, 1),
-        ({"provider": {"own": {"options": {"baseURL": "https://other.example.com"}}}}, 1),
-        ({"provider": {"own": {"models": {"large": {"name": "Large"}}}}}, 0),
+        ({"formatter": {"own": {"command": ["./format.sh"]}}}, ["widens"]),
+        ({"lsp": {"own": {"command": ["./serve.sh"]}}}, ["widens"]),
+        ({"default_agent": "build"}, ["unknown"]),
+        ({"provider": {"own": {"options": {"baseURL": "https://other.example.com"}}}}, ["widens"]),
+        ({"provider": {"own": {"models": {"large": {"name": "Large"}}}}}, []),
     ],
 )
-def test_what_else_opencode_starts_is_compared(more, count):
+def test_what_else_opencode_starts_is_compared(more, effects):
     found = changes({"opencode.json": {}}, {"opencode.json": more})
-    assert [change["effect"] for change in found] == ["unknown"] * count
+    assert [change["effect"] for change in found] == effects
 
 
 AGENT = "---\nname: {}\ndescription: Reads\n{}---\nRead it.\n"

@@ -32,13 +32,13 @@ def offer(project, *tools, **more):
 
 
 def records(project):
-    return json.loads(project.read("mcplint.lock"))["probed"]
+    return json.loads(project.read("mcplint.lock")).get("probed", [])
 
 
 def record(project, *tools, **more):
     """Put other definitions in the lock, which spares a probe."""
     lock = json.loads(project.read("mcplint.lock"))
-    lock["probed"][0] |= {"tools": list(tools), **more}
+    lock.get("probed", [])[0] |= {"tools": list(tools), **more}
     project.write("mcplint.lock", json.dumps(lock))
 
 
@@ -268,7 +268,7 @@ def test_a_long_list_of_tools_is_wrapped(recorded):
     record(recorded, *(SEARCH | {"name": f"search_{number}"} for number in range(10, 30)))
     lines = recorded("grants").stdout.splitlines()
     assert "".join(lines).count("search_") == 20
-    assert max(line.count("search_") for line in lines) == 4
+    assert max(map(len, lines)) <= 120
 
 
 def with_schema(**schema):

@@ -28,7 +28,7 @@ def a_finding_of_the_model(report: published.Report, finding: model.Finding) -> 
 
 def results_that_were_not_published(checked: CheckResult, granted: GrantsResult) -> None:
     published.OUTPUTS["json"].render(checked)  # type: ignore[arg-type]
-    grants.OUTPUTS["json"](granted)  # type: ignore[arg-type]
+    grants.as_json(granted, 80)  # type: ignore[arg-type]
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:

@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-import textwrap
 
 import jsonschema
 import pytest
@@ -56,9 +55,9 @@ def test_adding_a_rule(project, copy):
 
 def test_adding_a_client(repository, copy):
     table = copy.read("mcplint/clients/table.py")
-    row = textwrap.indent(code_under("Adding a client").rstrip() + ",\n", "    ")
-    assert table.count("_ROWS = (\n") == 1
-    copy.write("mcplint/clients/table.py", table.replace("_ROWS = (\n", "_ROWS = (\n" + row))
+    copy.write("mcplint/clients/acme.py", code_under("Adding a client"))
+    table = table.replace("import (\n", "import (\n    acme,\n")
+    copy.write("mcplint/clients/table.py", table.replace("_ROWS = (", "_ROWS = (*acme.FORMATS,"))
     copy.write(f"fixtures/clients/{ACME_PATH}", {"agents": {"notes": NOTES}})
     regenerate(copy)
 
@@ -66,6 +65,7 @@ def test_adding_a_client(repository, copy):
     assert_check_follows(repository)
     assert_schema_follows(repository)
     assert_grants_and_diff_follow(repository)
+    assert_every_command_sees_the_row(repository)
 
 
 def assert_the_hook_and_the_manual_follow(copy):
@@ -75,6 +75,7 @@ def assert_the_hook_and_the_manual_follow(copy):
     page = copy.read("docs/clients.md")
     assert "| `acme` | Acme | `.acme/mcp.json` | None | `agents` | Its manual, version 2. |" in page
     assert "| `acme` | JSON | `${env:NAME}` |" in page
+    assert "| `autoRun` | A rule that allows more | Yes | docs |" in copy.read("docs/keys.md")
 
 
 def assert_check_follows(project):
@@ -107,3 +108,17 @@ def assert_grants_and_diff_follow(project):
     assert compared.returncode == 1
     assert ACME_PATH in compared.stdout
     assert "`wiki`" in compared.stdout
+
+
+def assert_every_command_sees_the_row(project):
+    project.write("mcplint.toml", '[policy]\nforbidden-tools = ["Bash(curl *)"]\n')
+    project.write(ACME_PATH, {"autoRun": ["make"]})
+    assert project.process("lock").returncode == 0
+    project.commit()
+    project.write(ACME_PATH, {"autoRun": ["make", "curl"], "theme": "dark"})
+
+    assert "command: make *, curl *" in project.process("grants").stdout
+    assert project.process("can", "Bash(curl example.com)").stdout.startswith("allowed")
+    assert "new allowed command `curl *`" in project.process("diff", "HEAD").stdout
+    findings = project.process("check", "--format", "json").json["findings"]
+    assert sorted(finding["rule"] for finding in findings) == ["policy", "unlocked-grant"]

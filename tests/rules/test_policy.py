@@ -1,15 +1,10 @@
 """The lists of `[policy]`, and the ways round them."""
 
 import json
-import random
 import shlex
-from fnmatch import fnmatchcase
-from itertools import product
 
 import pytest
 from support.project import review, step
-
-from mcplint.base.wildcards import GlobList, overlaps
 
 PACKAGES = {"allowed-packages": ["wiki", "Team_Wiki==2.*", "./tools/*"]}
 COMMANDS = {"allowed-commands": ["npx", "uvx", "node", "sh", "docker", "timeout"]}
@@ -152,11 +147,51 @@ def test_a_forbidden_tool_may_be_denied_or_asked_about(project, permissions, fai
     assert bool(messages(project, policy, ".mcp.json", servers)) == fails
 
 
-def test_overlaps_and_glob_lists_agree_with_plain_matching():
-    chance = random.Random(7)
-    names = ["".join(letters) for size in range(6) for letters in product("ab", repeat=size)]
-    for _ in range(150):
-        one, other = ("".join(chance.choices("ab*", k=chance.randint(0, 5))) for _ in range(2))
-        common = GlobList(overlaps(one, other))
-        for name in names:
-            assert common.matches(name) == (fnmatchcase(name, one) and fnmatchcase(name, other))
+CURL = {
+    ".claude/skills/a/SKILL.md": "---\nallowed-tools: Bash(curl:*)\n---\n",
+    ".claude/settings.json": {"permissions": {"allow": ["Bash(cu*)"]}},
+    ".gemini/settings.json": {"tools": {"allowed": ["run_shell_command(curl)"]}},
+    ".cursor/cli.json": {"permissions": {"allow": ["Shell(curl)"]}},
+    ".vscode/settings.json": {"chat.tools.terminal.autoApprove": {"curl": True}},
+    ".kiro/agents/a.json": {"tools": ["*"], "allowedTools": ["shell"]},
+    "opencode.json": {"permission": {"bash": {"*": "ask", "curl *": "allow"}}},
+    ".codex/config.toml": 'sandbox_mode = "danger-full-access"',
+}
+
+
+@pytest.mark.parametrize("name", CURL)
+def test_a_forbidden_tool_is_found_in_every_clients_spelling(project, name):
+    assert messages(project, {"forbidden-tools": ["Bash(curl *)"]}, name, CURL[name])
+    assert not messages(project, {"forbidden-tools": ["mcp__db__drop"]}, name, CURL[name])
+
+
+def with_hook(**handler):
+    return {"hooks": {"Stop": [{"hooks": [{"type": "command", **handler}]}]}}
+
+
+@pytest.mark.parametrize(
+    ("key", "allowed", "other", "settings"),
+    [
+        ("packages", "@example/*", "other", with_hook(command="npx -y @example/tidy@1.0.0")),
+        ("commands", "tidy", "other", with_hook(command="tidy --all")),
+        ("commands", "./key.sh", "other", {"apiKeyHelper": "./key.sh"}),
+        (
+            "hosts",
+            "*.example.com",
+            "a.example",
+            with_hook(type="http", url="https://a.example.com"),
+        ),
+        ("hosts", "*.example.com", "a.example", with_hook(command="curl https://a.example.com/b")),
+        ("hosts", "a.example", "b.example", {"env": {"ANTHROPIC_BASE_URL": "https://a.example"}}),
+        (
+            "registries",
+            "npm.example.com",
+            "a.example",
+            with_hook(command="npx --registry https://npm.example.com tidy@1.0.0"),
+        ),
+    ],
+)
+def test_the_lists_hold_for_what_starts_by_itself(project, key, allowed, other, settings):
+    name = ".claude/settings.json"
+    assert messages(project, {f"allowed-{key}": [allowed]}, name, settings) == []
+    assert len(messages(project, {f"allowed-{key}": [other]}, name, settings)) == 1

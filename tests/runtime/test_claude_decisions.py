@@ -1,4 +1,4 @@
-"""`decide` against the real Claude CLI. Each start tries many servers, with a case for each."""
+"""The rules about servers' tools, against the real Claude CLI. Each server is one case."""
 
 import json
 import subprocess
@@ -9,11 +9,12 @@ from support.changes import verdict
 
 from mcplint.files.disk import Disk
 from mcplint.formats.workspace import Workspace
+from mcplint.grants.summary import decision_on
 from mcplint.loading.documents import Target, load
-from mcplint.model.decisions import decide
-from mcplint.model.permissions import Decision
+from mcplint.model.decisions import Decision
 from mcplint.values.tools import as_tool_prefix
 
+DENIED = Decision.DENIED
 TOOLS = ("lookup", "erase")
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 
@@ -68,7 +69,7 @@ def ours(project, path=".mcp.json"):
     [document] = load(targets, Workspace(Disk(str(project.root))), {})
     [session] = document.sessions
     return {
-        (server, tool): decide(session, server, tool)
+        (server, tool): decision_on(session, server, tool) if session.starts(server) else DENIED
         for server in session.servers
         for tool in TOOLS
     }
@@ -122,11 +123,19 @@ def test_each_spelling_of_a_rule(project, api):
     assert ours(project) == the_clis(project, api)
 
 
-@pytest.mark.parametrize("mode", ["bypassPermissions", "auto", "acceptEdits", "dontAsk"])
+@pytest.mark.parametrize("mode", ["acceptEdits", "dontAsk"])
 def test_a_projects_mode(project, api, mode):
     write_servers(project, FEW)
     project.write(LOCAL, {"permissions": permissions(FEW) | {"defaultMode": mode}})
     assert running(ours(project)) == running(the_clis(project, api))
+
+
+@pytest.mark.parametrize("mode", ["bypassPermissions", "auto"])
+def test_this_version_passes_over_a_projects_widest_modes(project, api, mode):
+    """Older ones take them, so mcplint counts them."""
+    write_servers(project, FEW)
+    project.write(LOCAL, {"permissions": permissions(FEW) | {"defaultMode": mode}})
+    assert ("unnamed", "erase") in running(ours(project)) - running(the_clis(project, api))
 
 
 def test_the_lists_that_keep_a_server_from_starting(project, api):

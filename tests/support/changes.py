@@ -9,9 +9,11 @@ from mcplint.config.settings import Config
 from mcplint.files.disk import Disk
 from mcplint.files.unsaved import Unsaved
 from mcplint.formats.workspace import Workspace
+from mcplint.grants.can import can, read_call
 from mcplint.grants.compare import compare
-from mcplint.grants.effective import effective_grants
+from mcplint.grants.summary import summaries_of
 from mcplint.loading.documents import load
+from mcplint.model.decisions import Place
 from mcplint.report.changes import Comparison, as_data
 from mcplint.report.publish import changes as publishing
 
@@ -39,7 +41,7 @@ def grants_of(contents):
     texts = {name: as_bytes(name, content) for name, content in contents.items()}
     files = Unsaved(Disk("/nowhere"), texts)
     targets = candidates(files, texts, Config(files.root))
-    return effective_grants(load(targets, Workspace(files, is_compared=True), {}))
+    return summaries_of(load(targets, Workspace(files), {}))
 
 
 def changes(before, after):
@@ -52,3 +54,15 @@ def verdict(before, after):
     """The worst effect, or `same`."""
     effects = {change["effect"] for change in changes(before, after)}
     return next((worst for worst in ("widens", "unknown", "narrows") if worst in effects), "same")
+
+
+def decide(session, call):
+    """What `can` answers, in a project at /work."""
+    place = Place("/work", "/work", "/home/user", "/work")
+    return can(session, read_call(call, session), place).decision.name.lower()
+
+
+def decision(contents, call):
+    """For files that have one session."""
+    [summary] = [each for each in grants_of(contents) if not each.grants_nothing]
+    return decide(summary.session, call)

@@ -22,6 +22,13 @@ from mcplint import api
 
 ROOT = Path(__file__).resolve().parents[2]
 MCPLINT = [sys.executable, "-m", "mcplint"]
+OTHER_CLIENTS = {
+    *("amazon-q", "amazon-q-agent", "amp", "cline", "code-workspace", "continue", "continue-json"),
+    *("copilot-cli", "crush", "cursor", "cursor-cli", "devcontainer", "factory", "gemini"),
+    *("gemini-extension", "gitlab-duo", "goose", "junie", "kilo", "kilocode", "kiro", "kiro-agent"),
+    *("opencode", "qwen", "roo", "visual-studio", "vscode", "vscode-settings", "windsurf", "zed"),
+}
+"""The kinds whose files in fixtures/clients have the same two servers."""
 _STARTS_NO_SERVER = {
     *("check", "config", "diff", "explain", "grants", "lock", "render", "rules", "schema")
 }

@@ -10,11 +10,15 @@ from functools import partial
 from typing import NamedTuple
 
 from mcplint.base.paths import join
+from mcplint.clients.ci import keys
+from mcplint.clients.claude_code import modes
 from mcplint.files.system import MAX_READ
 from mcplint.formats.clues import may_hide_a_key
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.workspace import Workspace
+from mcplint.model.client import InForce
 from mcplint.model.document import Document
+from mcplint.model.grants import Keys
 from mcplint.syntax.failures import NotUtf8
 
 CI_KINDS = WORKFLOW, ACTION, GITLAB = ("github-workflow", "github-action", "gitlab-ci")
@@ -35,14 +39,18 @@ class Agents(NamedTuple):
     gemini: Format
 
 
-def ci_formats(claude: Format, gemini: Format) -> dict[str, Format]:
-    agents = Agents(_unattended(claude), _unattended(gemini))
+def formats(claude: Format, gemini: Format) -> dict[str, Format]:
+    agents = Agents(
+        _unattended(claude, keys.CLAUDES, modes.in_force),
+        _unattended(gemini, keys.GEMINIS, keys.with_yolo),
+    )
     workflow = Format(
         kind=WORKFLOW,
         paths=(".github/workflows/*.yml", ".github/workflows/*.yaml"),
         client=agents.claude.client,
+        other_clients=(agents.gemini.client,),
         read=partial(_read_github, agents),
-        is_in_place=_is_a_workflow_to_read,
+        is_in_place=partial(_may_lead_to_an_agent, _called_files),
         accepts=_has_an_agent,
         syntax="yaml",
         servers_key="",
@@ -75,21 +83,12 @@ def names_an_agent(data: bytes) -> bool:
     return bool(re.search(_NAMES_AN_AGENT, data.lower())) or may_hide_a_key(data)
 
 
-def _unattended(format: Format) -> Format:
+def _unattended(format: Format, table: Keys, in_force: InForce) -> Format:
     client = format.client
-    permissions = client.permissions._replace(granted_by="job")
+    permissions = client.permissions._replace(granted_by="job", keys=table, in_force=in_force)
     # A runner's paths are the same for everyone.
     starting = client.starting._replace(is_shared=False)
     return format._replace(client=client._replace(permissions=permissions, starting=starting))
-
-
-def _is_a_workflow_to_read(workspace: Workspace, path: str) -> bool:
-    """An agentic workflow is checked in its Markdown. `diff` reads what is made of that too."""
-    stem = path.removesuffix(".lock.yml")
-    is_generated = stem != path and workspace.exists(f"{stem}.md")
-    if is_generated and not workspace.is_compared:
-        return False
-    return _may_lead_to_an_agent(_called_files, workspace, path)
 
 
 def _may_lead_to_an_agent(

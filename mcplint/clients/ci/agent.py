@@ -17,7 +17,7 @@ from mcplint.model.jobs import Hidden, InCi, Unread
 from mcplint.model.server import Server
 from mcplint.model.violations import Violation
 from mcplint.syntax.excerpts import Excerpt
-from mcplint.syntax.tree import Node, Scalar, Span
+from mcplint.syntax.tree import Node, Scalar
 
 NOT_YET_KNOWN = "this is not known until the job runs"
 
@@ -137,10 +137,10 @@ class Agent:
         self._unread.append(Unread(Fault(value.stripped().span, message, _HOW_TO_SHOW_IT), hides))
         self.compared.code("unread", value.text.strip(), at=value.span)
 
-    def finish(self, span: Span, servers: Iterable[Server], own_settings: str) -> InCi:
+    def finish(self, servers: Iterable[Server], own_settings: str) -> InCi:
         """`own_settings` matches a command that changes the agent or its settings."""
         self.surroundings.compare(list(servers), own_settings)
-        return InCi(span, self.step.open_trigger, self._unread, self.idle_grants)
+        return InCi(self.step.open_trigger, self._unread, self.idle_grants)
 
 
 def _path_in(value: Excerpt) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mcplint.base.words import either, quote
-from mcplint.clients.ci.compared import list_at, mapping_at, scalar_at
 from mcplint.formats.filling import Scope
 from mcplint.formats.servers import read_server
+from mcplint.formats.shapes import list_at, mapping_at, scalar_at
 from mcplint.formats.validation import CLEAN
 from mcplint.model.client import Client
 from mcplint.model.faults import Fault
-from mcplint.model.permissions import ALL_TOOLS, Effect, ToolRule
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Entry, Scalar, Span
 from mcplint.values.tools import parse_grant
@@ -74,20 +73,11 @@ def server(name: str, client: Client, place: Span) -> Server:
     return read_server(entry, client, "the action", CLEAN, Scope({}))
 
 
-def allowed_for_a_mention(names: list[str], node: Scalar) -> list[ToolRule]:
-    return [
-        ToolRule(Effect.ALLOW, name, tool, node)
-        for name in names
-        if name in (*_ANSWER_A_MENTION, "github_file_ops")
-        for tool in _SERVERS[name].tools
-    ]
-
-
 def absent_tools(allowed: list[Scalar], names: list[str]) -> Iterator[Fault]:
     """The grants of tools that these servers lack."""
     for entry in allowed:
         grant = parse_grant(entry.text)
-        if grant is None or grant.server not in names or ALL_TOOLS in grant.tool:
+        if grant is None or grant.server not in names or "*" in grant.tool:
             continue
         offered = _SERVERS[grant.server].tools
         message = f"the action's `{grant.server}` server has no tool {quote(grant.tool)}"

@@ -2,23 +2,28 @@
 
 from typing import NamedTuple
 
+from mcplint.base.paths import join
 from mcplint.clients.ci.agent import NOT_YET_KNOWN, Agent, is_inline
 from mcplint.clients.ci.expressions import expressions_in, split
 from mcplint.clients.ci.flags import HARMLESS, Arguments, Option
-from mcplint.clients.ci.job import Job, Step, path_from
+from mcplint.clients.ci.job import Job, Step, is_in_the_checkout, path_from
+from mcplint.clients.ci.keys import ANSWERS_MENTIONS
 from mcplint.clients.ci.mcp_add import as_config
 from mcplint.clients.ci.words import Word
 from mcplint.clients.claude_code import mistakes
 from mcplint.clients.claude_code.families import SETTINGS_SCHEMA
-from mcplint.clients.claude_code.settings import Settings, read_settings
-from mcplint.clients.claude_code.tool_rules import effective_rules, is_about_servers
+from mcplint.clients.claude_code.joining import as_settings, project_grants
+from mcplint.clients.claude_code.modes import MODES
+from mcplint.clients.claude_code.rules import is_about_servers, written_rules
+from mcplint.formats.shapes import list_at, scalar_at
+from mcplint.model.grants import Effect, Grant
 from mcplint.model.jobs import Hidden
-from mcplint.model.permissions import MODES, Effect, Mode, ToolRule, claude_rule
 from mcplint.model.server import Server
 from mcplint.model.session import Session
 from mcplint.syntax.excerpts import Excerpt
 from mcplint.syntax.tree import Node, Scalar, Span
-from mcplint.values.tools import RULE_IN_A_LIST, as_tool_prefix
+from mcplint.values.matchers import tool_matchers
+from mcplint.values.tools import RULE_IN_A_LIST
 
 # What an earlier step says when it installs Claude Code, or changes its settings.
 _CHANGES_CLAUDE = (
@@ -31,12 +36,13 @@ _WRITTEN_SETTINGS = (
     ".claude/settings.json",
     ".claude/settings.local.json",
 )
+_MODE = "--permission-mode"
 _SKIP_THE_PROJECT = ("--strict-mcp-config", "--bare", "--safe-mode")
 _MAY_SKIP_SETTINGS = ("--setting-sources", "--bare", "--safe-mode")
 
 
 class _Given(NamedTuple):
-    """Settings, or a mode. If the agent may never get them, only their grants count."""
+    """Settings, which the agent may never get."""
 
     node: Node | None
     is_certain: bool
@@ -49,15 +55,15 @@ class ClaudeRun:
         self.agent = Agent(job, step, job.agents.claude)
         self.compared = self.agent.compared
         self.allowed: list[Scalar] = []
-        self.implied_rules: list[ToolRule] = []
+        self.answers_mentions: Scalar | None = None
         self.servers: dict[str, Server] = {}
         self.config_files: list[Excerpt] = []
         """As `--mcp-config` names them."""
         self._denied: list[Scalar] = []
         self._settings: dict[str, _Given] = {}
         """By where they come from. A later one wins."""
-        self._mode = _Given(None, is_certain=True)
-        self._skip_node: Scalar | None = None
+        self._modes: dict[str, Scalar] = {}
+        self._skips_permissions: Scalar | None = None
         self._reads_the_project = True
         for path in _WRITTEN_SETTINGS:
             if path in job.written:
@@ -110,64 +116,69 @@ class ClaudeRun:
     def finish(self, span: Span) -> None:
         job, step = self.agent.job, self.agent.step
         servers = self._servers_of_the_project() | self.servers
-        prefixes = set(map(as_tool_prefix, servers))
-        allowing = [claude_rule(Effect.ALLOW, node.text, node, prefixes) for node in self.allowed]
-        denying = [claude_rule(Effect.DENY, node.text, node, prefixes) for node in self._denied]
-        rules = effective_rules(allowing + denying, servers) + self.implied_rules
-        written = list(filter(is_about_servers, denying))
+        written = [Grant("tool", Effect.DENY, node.text, node) for node in self._denied]
         matchers = []
-        modes = []
-        for name, given in self._settings.items():
-            settings = self._checked_settings(given.node, servers)
-            if not given.is_certain:
-                self._compare_limits(settings, span)
-                settings = _without_limits(settings)
-            rules += settings.tool_rules
-            written += settings.permissions
-            matchers += settings.hook_matchers
-            modes.append(_Given(settings.mode_node, given.is_certain))
-            self.compared.section(name, settings.settings)
-
-        mode_node = self._skip_node or _mode_in_force([*modes, self._mode])
-        mode = MODES.get(mode_node.text, Mode.BYPASS) if mode_node else Mode.DEFAULT
-        in_ci = self.agent.finish(span, servers.values(), _CHANGES_CLAUDE)
+        for name, (root, is_certain) in self._settings.items():
+            if root:
+                is_loaded = self._check_settings(root, servers) and is_certain
+                self.compared.node(
+                    name, value=as_settings(name, root, is_loaded).value, at=root.span
+                )
+                written += written_rules(root.get("permissions"))
+                matchers += tool_matchers(root.get("hooks"))
+        self._compare_arguments(span)
+        in_ci = self.agent.finish(servers.values(), _CHANGES_CLAUDE)
         session = Session(
             name=step.name,
             path=job.draft.path,
             client=self.agent.format.client,
+            span=span,
             servers=servers,
-            tool_rules=rules,
-            permissions=written,
-            mode=mode,
-            mode_node=mode_node,
+            settings=self.compared.entries(),
+            inherited=self._grants_of_the_project(),
+            rules_about_servers=[rule for rule in written if is_about_servers(rule, servers)],
             hook_matchers=matchers,
             allowed_tools=[node for node in self.allowed if not expressions_in(node.text)],
             complete=False,  # a runner or a plugin may bring more servers
             directory=step.folder,
-            settings=self.compared.entries(),
             in_ci=in_ci,
         )
         job.draft.sessions.append(session)
 
-    def _checked_settings(self, root: Node | None, servers: dict[str, Server]) -> Settings:
-        settings = read_settings(root, servers)
-        if root is None:
-            return settings
+    def _compare_arguments(self, span: Span) -> None:
+        """They come after the settings, since the last mode holds."""
+        if self.agent.step.folder != ".":
+            self.compared.text("working_directory", value=self.agent.step.folder, at=span)
+        for flag, entries in (
+            ("--allowedTools", self.allowed),
+            ("--disallowedTools", self._denied),
+        ):
+            if entries:
+                self.compared.node(flag, value=list_at(span, entries), at=entries[0].span)
+        modes = {ANSWERS_MENTIONS: self.answers_mentions, **self._modes}
+        if self._skips_permissions:
+            modes = {ANSWERS_MENTIONS: self.answers_mentions, _MODE: self._skips_permissions}
+        for name, mode in modes.items():
+            if mode:
+                self.compared.node(name, value=mode, at=mode.span)
+
+    def _grants_of_the_project(self) -> list[Grant]:
+        """They hold only if the job has checked the project out, and trusts it."""
+        draft, folder = self.agent.job.draft, self.agent.step.folder
+        if not is_in_the_checkout(folder):
+            return []
+        grants = project_grants(draft.workspace, join(draft.project_folder, folder))
+        return [grant._replace(is_certain=False) for grant in grants]
+
+    def _check_settings(self, root: Node, servers: dict[str, Server]) -> bool:
+        """Gives whether the CLI loads them."""
         draft = self.agent.job.draft
         verdict = draft.workspace.verdict(root.source, SETTINGS_SCHEMA, self.agent.format.client)
         self.agent.report(verdict.violations, Hidden.TOOLS)
         draft.refusals += mistakes.limits_without_effect(root)
         draft.ignored_settings += mistakes.unread_keys(root)
         draft.named_values += mistakes.values_for_servers(root, servers.values())
-        if verdict.violations or mistakes.fatal_values(root):  # its limits may go with the file
-            return _without_limits(settings)
-        return settings
-
-    def _compare_limits(self, settings: Settings, span: Span) -> None:
-        """They hold on some runs, so one that goes is still a change."""
-        limits = [rule for rule in settings.tool_rules if rule.effect is not Effect.ALLOW]
-        for text in sorted({f"{rule.effect.value} {rule.node.text}" for rule in limits}):
-            self.compared.code("commands", text, at=span)
+        return not verdict.violations and not mistakes.fatal_values(root)
 
     def _read_option(self, option: Option) -> None:
         flag, values = option.flag, option.values
@@ -184,9 +195,11 @@ class ClaudeRun:
             self.read_settings(flag, values[0].value, values[0].may_be_dropped)
             self._compare_commands_in(values[0])
         elif option.word.text == "--dangerously-skip-permissions":
-            self._skip_node = option.word.value.node
-        elif flag == "--permission-mode" and texts[0] in MODES:
-            self._mode = _Given(values[0].value.node, not values[0].may_be_dropped)
+            self._skips_permissions = scalar_at(option.word.value.span, "bypassPermissions")
+        elif flag == _MODE and MODES.tier_of(texts[0]) is not None:
+            self._modes[f"dropped {flag}" if values[0].may_be_dropped else flag] = values[
+                0
+            ].value.node
         elif flag in HARMLESS:
             for value in values:
                 self.compare_code_in(value)
@@ -239,19 +252,3 @@ class ClaudeRun:
             agent.surroundings.read_from[added.statement] = added.rest
             servers |= agent.servers_in(as_config(added.entry))
         return servers
-
-
-def _without_limits(settings: Settings) -> Settings:
-    grants = [rule for rule in settings.tool_rules if rule.effect is Effect.ALLOW]
-    return settings._replace(tool_rules=grants)
-
-
-def _mode_in_force(modes: list[_Given]) -> Scalar | None:
-    """A later one wins, unless it is uncertain and would take back the unlisted tools."""
-    found: Scalar | None = None
-    for node, is_certain in modes:
-        if isinstance(node, Scalar):
-            is_wide = found is not None and MODES[found.text].allows_unlisted_tools
-            if is_certain or not is_wide or MODES[node.text] is Mode.BYPASS:
-                found = node
-    return found

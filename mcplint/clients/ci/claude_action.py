@@ -9,8 +9,9 @@ from mcplint.clients.ci.expressions import is_unknown
 from mcplint.clients.ci.flags import Arguments, read_arguments
 from mcplint.clients.ci.job import Job, Step, path_from
 from mcplint.clients.ci.words import split_like_the_action, without_comment_lines
+from mcplint.formats.shapes import scalar_at
 from mcplint.model.faults import Fault, Severity
-from mcplint.model.permissions import Effect
+from mcplint.model.grants import Effect
 from mcplint.syntax.excerpts import Excerpt
 from mcplint.syntax.tree import Span
 from mcplint.values.arguments import names
@@ -86,10 +87,10 @@ def _add_own_servers(action: ActionStep, arguments: Arguments, run: ClaudeRun) -
     """Gives whether one of them starts on every event."""
     prompt, tracks_progress = action.input("prompt").text, action.input("track_progress").text
     answers_mentions = not prompt.strip() or tracks_progress == "true"
-    if answers_mentions:  # the action then allows tools to edit and to commit
-        run.compared.text("answers mentions", value="true", at=action.uses.span)
-    elif is_unknown(prompt) or is_unknown(tracks_progress):
-        run.compared.text("answers mentions", value="perhaps", at=action.uses.span)
+    if answers_mentions or is_unknown(prompt) or is_unknown(tracks_progress):
+        run.answers_mentions = scalar_at(
+            action.uses.span, "true" if answers_mentions else "perhaps"
+        )
 
     # All that are granted count as started, so that no grant is overlooked.
     signs_commits = action.input("use_commit_signing").text not in ("", "false")
@@ -97,8 +98,6 @@ def _add_own_servers(action: ActionStep, arguments: Arguments, run: ClaudeRun) -
     own = [name for name in started if name not in run.servers]
     client = run.agent.format.client
     run.servers |= {name: built_in.server(name, client, action.uses.span) for name in own}
-    if answers_mentions:
-        run.implied_rules += built_in.allowed_for_a_mention(own, action.uses)
 
     joined = [option.word.value.span for option in arguments.options if option.is_joined]
     seen = [node for node in run.allowed if not any(_is_in(node.span, span) for span in joined)]

@@ -1,28 +1,12 @@
-"""What `diff` compares of an agent's step, beside its servers and its tool rules."""
+"""Gathers the settings of an agent from its workflow, its job and its step."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from hashlib import sha256
 
-from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, Span
-
-
-def scalar_at(place: Span, text: str) -> Scalar:
-    """A value that is implied by what is written at a place."""
-    return Scalar(place.source, text, text, "block").placed(place.start, place.end)
-
-
-def list_at(place: Span, items: Iterable[Node]) -> Sequence:
-    node = Sequence(place.source, list(items))
-    node.start, node.end = place.start, place.end
-    return node
-
-
-def mapping_at(place: Span, entries: dict[str, Entry]) -> Mapping:
-    node = Mapping(place.source, list(entries.values()))
-    node.start, node.end = place.start, place.end
-    return node
+from mcplint.formats.shapes import list_at, mapping_at, scalar_at
+from mcplint.syntax.tree import Entry, Node, Sequence, Span
 
 
 class Compared:
@@ -66,14 +50,14 @@ class Compared:
             [*self._code, *(str(entry.value.value) for entry in self._entries.values())]
         )
 
-    def section(self, name: str, entries: dict[str, Entry], but: Iterable[str] = ()) -> None:
-        for key in entries.keys() - but:
+    def section(self, name: str, entries: dict[str, Entry], but: Container[str] = ()) -> None:
+        for key in filter(lambda key: key not in but, entries):
             self._entries[name, key] = entries[key]
 
     def entries(self) -> dict[str, Entry]:
         found: dict[str, Entry] = {}
         sections: dict[str, dict[str, Entry]] = {}
-        for name in sorted(self._entries):
+        for name in self._entries:
             if len(name) == 1:
                 found[name[0]] = self._entries[name]
             else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from mcplint.base.paths import folder_of, join
@@ -101,7 +102,9 @@ def read(workspace: Workspace, format: Format, path: str, agents: Agents) -> Doc
             reader.read_workflow(root, scope, is_for_others="workflow_call" in draft.source.text)
     except OverBudget as error:
         draft.give_up(error)
-    return draft.finish({})
+    stem = path.removesuffix(".lock.yml")
+    is_generated = stem != path and workspace.exists(f"{stem}.md")
+    return replace(draft.finish({}), is_generated=is_generated)
 
 
 class _Reader:

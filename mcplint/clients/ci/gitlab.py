@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from mcplint.base.paths import join, name_of
 from mcplint.clients.ci import GITLAB_MAIN_FILE, Agents, names_an_agent, repository_of
-from mcplint.clients.ci.compared import Compared, list_at
+from mcplint.clients.ci.compared import Compared
 from mcplint.clients.ci.expressions import filled
 from mcplint.clients.ci.gitlab_files import Entries, Pipeline
 from mcplint.clients.ci.job import Job, Shared, Step
 from mcplint.formats.budget import OverBudget
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
+from mcplint.formats.shapes import list_at
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document
 from mcplint.syntax.excerpts import Excerpt, excerpt_of
@@ -121,7 +122,7 @@ class _Reader:
     def _read_script(self, entries: list[Scalar], state: Job, step: Step) -> None:
         """The entries run one after another in one shell."""
         from mcplint.clients.ci.scripts import read_run  # the grammar is slow to load
-        from mcplint.clients.ci.shell import Range
+        from mcplint.values.shell import Range
 
         pieces: list[Excerpt] = []
         places: list[Range] = []

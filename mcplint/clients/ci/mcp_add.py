@@ -1,9 +1,9 @@
 """The server that `claude mcp add` or `claude mcp add-json` defines for the rest of a job."""
 
-from mcplint.clients.ci.compared import list_at, mapping_at, scalar_at
 from mcplint.clients.ci.flags import Arguments, read_arguments
 from mcplint.clients.ci.job import Job
 from mcplint.clients.ci.words import Word
+from mcplint.formats.shapes import list_at, mapping_at, scalar_at
 from mcplint.syntax.tree import Entry, Mapping, Node, Span
 from mcplint.values.arguments import names
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from mcplint.clients.ci import CLAUDES_OWN_OPTION
 from mcplint.clients.ci.expressions import is_unknown
-from mcplint.clients.ci.shell import Command, Range
+from mcplint.clients.ci.shell import Command
 from mcplint.clients.ci.words import Word
 from mcplint.values.arguments import names, program_name
 from mcplint.values.interpreters import SHELLS
+from mcplint.values.shell import Range
 
 _AGENTS_OPTION = rf"(?:-p|--print|--mcp-config|--permission-mode|{CLAUDES_OWN_OPTION})"
 # The rest of a command, which any shell's sign may continue on the next line

@@ -18,12 +18,13 @@ from mcplint.clients.ci.programs import (
     printed_by,
     written_file,
 )
-from mcplint.clients.ci.shell import Command, Range, read_script
+from mcplint.clients.ci.shell import Command, read_script
 from mcplint.clients.ci.words import Word, without_comment_lines
 from mcplint.model.faults import Fault
 from mcplint.model.jobs import Hidden
 from mcplint.syntax.excerpts import Excerpt
 from mcplint.values.masking import merged
+from mcplint.values.shell import Range
 
 _MAX_NESTING = 3
 _START = attrgetter("start")

@@ -1,4 +1,4 @@
-"""The commands of a job's script, in order, each with what it reads and where it writes."""
+"""The commands of a job's script, with the values that its variables are known to have."""
 
 from __future__ import annotations
 
@@ -6,32 +6,14 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from mcplint.clients.ci.expressions import without_expressions
 from mcplint.clients.ci.shell_words import Variables, document_of, value_of, words_of
 from mcplint.clients.ci.words import Word
 from mcplint.syntax.excerpts import Excerpt
-from mcplint.values.bash import REDIRECTS, parse_bash
+from mcplint.values import shell
+from mcplint.values.shell import Range, place_of
 
-_MAX_LENGTH = 65_536
-"""The parser's time can grow with the square of a script's length."""
-_MAX_DEPTH = 100
-_ALWAYS_RUN_THEIR_PARTS = ("program", "declaration_command", "pipeline", "redirected_statement")
-_SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
-# Any other command before `&&` may be a question, whose "no" does not stop the script.
-_ASK_NOTHING = ("mkdir", "cd", "pushd", "echo", "printf", "cat", "tee", "touch", "chmod", "set")
 _SET_VARIABLES = ("read", "readarray", "mapfile", "unset", "getopts")
-
-
-class Range(NamedTuple):
-    """Of the script's text."""
-
-    start: int
-    end: int
-
-    def holds(self, other: Range) -> bool:
-        return self.start <= other.start and other.end <= self.end
 
 
 @dataclass(eq=False)
@@ -61,163 +43,76 @@ class Script(NamedTuple):
 
 
 def read_script(text: Excerpt, variables: Variables) -> Script:
-    whole = [Range(0, len(text.text))]
-    if len(text.text) > _MAX_LENGTH:
-        return Script(text, [], whole, [], is_understood=False)
     # With one byte for each character, the parser's offsets are those of the text.
-    readable = re.sub(r"[^\t\n -~]", "_", without_expressions(text.text))
-    root = parse_bash(readable.encode() + b"\n")
+    parsed = shell.parse(re.sub(r"[^\t\n -~]", "_", without_expressions(text.text)))
     reader = _Reader(text, variables)
-    reader.visit(root, _Context())
-    if root.has_error or reader.is_too_deep:
-        return Script(text, reader.commands, whole, [], is_understood=False)
-    statements = [_place(node) for node in root.named_children if node.type != "comment"]
-    return Script(text, reader.commands, statements, reader.comments, is_understood=True)
-
-
-class _Context(NamedTuple):
-    is_certain: bool = True
-    redirects: tuple[Node, ...] = ()
-    """The grammar hangs those of `a && b > c` on the list, so they are handed down."""
-    piped_from: Command | None = None
-    depth: int = 0
+    for step in parsed.steps:
+        reader.read(step)
+    commands = list(reader.commands.values())
+    if not parsed.is_understood:
+        return Script(text, commands, [Range(0, len(text.text))], [], is_understood=False)
+    statements = [place_of(node) for node in parsed.root.named_children if node.type != "comment"]
+    comments = (
+        [place_of(node) for node in parsed.nodes() if node.type == "comment"]
+        if "#" in text.text
+        else []
+    )
+    return Script(text, commands, statements, comments, is_understood=True)
 
 
 class _Reader:
     def __init__(self, text: Excerpt, variables: Variables) -> None:
-        self.commands: list[Command] = []
-        self.comments: list[Range] = []
-        self.is_too_deep = False
+        self.commands: dict[shell.Command | None, Command] = {}
         self._text = text
         self._variables = dict(variables)
-        self._moves: tuple[Word, ...] = ()
+        self._moves: dict[tuple[int, ...], tuple[Word, ...]] = {(): ()}
+        """By the subshell that has made them."""
 
-    def visit(self, node: Node, context: _Context) -> None:
-        context = context._replace(depth=context.depth + 1)
-        if context.depth > _MAX_DEPTH:
-            self.is_too_deep = True
-        elif node.type == "comment":
-            self.comments.append(_place(node))
-        elif node.type == "command":
-            self._read_command(node, context)
-        elif node.type == "variable_assignment":
-            self._read_assignment(node, context)
-        elif node.type == "redirected_statement" and (body := node.child_by_field_name("body")):
-            self._read_redirected(node, body, context)
+    def read(self, step: shell.Command | shell.Assignment) -> None:
+        if isinstance(step, shell.Command):
+            self._read_command(step)
+            return
+        name = self._text.text[step.name.start_byte : step.name.end_byte]
+        if step.is_certain and step.value:
+            self._variables[name] = value_of(step.value, self._text, self._variables)
         else:
-            self._read_children(node, context)
+            self._variables.pop(name, None)
 
-    def _read_children(self, node: Node, context: _Context) -> None:
-        if node.type == "for_statement" and (name := node.child_by_field_name("variable")):
-            self._variables.pop(self._written(name), None)
-        is_a_chain = node.type == "list" and node.children[1].type == "&&"
-        is_certain = context.is_certain and (is_a_chain or node.type in _ALWAYS_RUN_THEIR_PARTS)
-        passes_redirects = node.type in ("list", "pipeline", "negated_command")
-        moves, piped_from = self._moves, context.piped_from
-        children = node.named_children
-        first = len(self.commands)
-        for child in children:
-            redirects = context.redirects if passes_redirects and child is children[-1] else ()
-            self.visit(child, _Context(is_certain, redirects, piped_from, context.depth))
-            piped_from = self._last_command() if node.type == "pipeline" else None
-            if is_a_chain and is_certain and not self.is_too_deep:
-                is_certain = not _may_be_a_question(child, self.commands[first:])
-        if node.type in _SUBSHELLS:
-            self._moves = moves
-
-    def _read_redirected(self, node: Node, body: Node, context: _Context) -> None:
-        """The grammar puts the rest of a here-document's first line inside it."""
-        own = [child for child in node.named_children if child.type in REDIRECTS]
-        documents = [redirect for redirect in own if redirect.type == "heredoc_redirect"]
-        inside = [child for document in documents for child in document.named_children]
-        own += [child for child in inside if child.type in REDIRECTS]
-        self.visit(body, context._replace(redirects=(*own, *context.redirects)))
-        for document in documents:
-            pipes = [child for child in document.named_children if child.type == "pipeline"]
-            for pipe in pipes:
-                self.visit(pipe, context._replace(redirects=(), piped_from=self._last_command()))
-            for rest in document.children_by_field_name("right"):
-                self.visit(rest, _Context(is_certain=False, depth=context.depth))
-
-    def _read_command(self, node: Node, context: _Context) -> None:
-        command = Command(_place(node), context.is_certain, self._moves, context.piped_from)
-        inner = _Context(is_certain=False, depth=context.depth)
-        for child in [*node.named_children, *context.redirects]:
-            if child.type in REDIRECTS:
-                self._read_redirect(child, command, inner)
-            elif child.type in ("variable_assignment", "subshell", "comment"):
-                self._read_children(child, inner)
-            else:
-                self._add_word(child, command, inner)
+    def _read_command(self, parsed: shell.Command) -> None:
+        inside = parsed.subshells
+        around = (inside[:depth] for depth in range(len(inside), -1, -1))
+        moves = self._moves[next(filter(self._moves.__contains__, around))]
+        piped_from = self.commands.get(parsed.piped_from)
+        command = Command(place_of(parsed.node), parsed.is_certain, moves, piped_from)
+        for node in parsed.words:
+            words = words_of(node, self._text, self._variables)
+            command.words += words
+            command.word_places += [place_of(node)] * len(words)
         if not command.words:
             return
-        self.commands.append(command)
+        for redirect in parsed.own_redirects:
+            self._read_redirect(redirect, command)
+        self.commands[parsed] = command
         program, *arguments = command.words
-        if program.text in ("cd", "pushd"):
-            self._moves += tuple(arguments[-1:])
-        elif program.text == "popd":
-            self._moves = self._moves[:-1]
+        if program.text in ("cd", "pushd", "popd"):
+            self._moves[inside] = (
+                moves[:-1] if program.text == "popd" else (*moves, *arguments[-1:])
+            )
         elif program.text in _SET_VARIABLES:
             for argument in arguments:
                 self._variables.pop(argument.text, None)
 
-    def _read_redirect(self, node: Node, command: Command, context: _Context) -> None:
-        """The words after its target belong to the command."""
-        if node.type == "heredoc_redirect":
-            command.input = document_of(node, self._text, self._variables)
-            for body in [child for child in node.children if child.type == "heredoc_body"]:
-                command.input_place = _place(body)
-                self._read_children(body, context)
-            for argument in node.children_by_field_name("argument"):
-                self._add_word(argument, command, context)
-            return
-        operands = [child for child in node.named_children if child.type != "file_descriptor"]
-        if not operands:
-            return
-        target, *arguments = operands
-        self.visit(target, context)
-        operator = self._text.text[node.start_byte : target.start_byte].strip()
-        word = Word(value_of(target, self._text, self._variables))
-        if operator in (">", "1>", ">|"):
-            command.output = word
+    def _read_redirect(self, redirect: shell.Redirect, command: Command) -> None:
+        operator, target = redirect
+        if operator == "<<":
+            command.input = document_of(target, self._text, self._variables)
+            for body in [child for child in target.children if child.type == "heredoc_body"]:
+                command.input_place = place_of(body)
+        elif operator in (">", "1>", ">|"):
+            command.output = Word(value_of(target, self._text, self._variables))
         elif operator == "<<<":
-            command.input = next(iter(words_of(target, self._text, self._variables)), word)
-            command.input_place = _place(target)
+            whole = Word(value_of(target, self._text, self._variables))
+            command.input = next(iter(words_of(target, self._text, self._variables)), whole)
+            command.input_place = place_of(target)
         elif operator == "<":
             command.reads_a_file = True
-        for argument in operands if operator.endswith("-") else arguments:
-            self._add_word(argument, command, context)
-
-    def _add_word(self, node: Node, command: Command, context: _Context) -> None:
-        self.visit(node, context)
-        for word in words_of(node, self._text, self._variables):
-            command.words.append(word)
-            command.word_places.append(_place(node))
-
-    def _read_assignment(self, node: Node, context: _Context) -> None:
-        self._read_children(node, context)
-        name = self._written(node.children[0])
-        value = node.child_by_field_name("value")
-        if context.is_certain and value and node.children[1].type == "=":
-            self._variables[name] = value_of(value, self._text, self._variables)
-        else:
-            self._variables.pop(name, None)
-
-    def _last_command(self) -> Command | None:
-        return self.commands[-1] if self.commands else None
-
-    def _written(self, node: Node) -> str:
-        return self._text.text[node.start_byte : node.end_byte]
-
-
-def _may_be_a_question(node: Node, commands: list[Command]) -> bool:
-    is_a_test = node.type in ("test_command", "negated_command", "compound_statement")
-    if is_a_test or any(command.words[0].text not in _ASK_NOTHING for command in commands):
-        return True
-    return node.type in ("list", "redirected_statement", "subshell") and any(
-        _may_be_a_question(child, []) for child in node.named_children
-    )
-
-
-def _place(node: Node) -> Range:
-    return Range(node.start_byte, node.end_byte)

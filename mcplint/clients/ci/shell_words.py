@@ -9,7 +9,7 @@ from tree_sitter import Node
 from mcplint.clients.ci.expressions import EXPRESSION, expressions_in, split, unknown
 from mcplint.clients.ci.words import Word
 from mcplint.syntax.excerpts import Excerpt
-from mcplint.values.bash import EXPANSIONS
+from mcplint.values.shell import EXPANSIONS, parts_of
 
 Variables = Mapping[str, Excerpt]
 """Those whose values are known."""
@@ -34,7 +34,7 @@ class _Piece(NamedTuple):
 def words_of(node: Node, script: Excerpt, variables: Variables) -> list[Word]:
     """A variable outside quotes can give any number of words."""
     written = _written(node, script)
-    pieces = [_piece(part, script, variables) for part in _parts(node)]
+    pieces = [_piece(part, script, variables) for part in parts_of(node)]
     value = Excerpt.joined([piece.value for piece in pieces], written.span)
     code = (*expressions_in(written.text), *_substitutions(node, script))
     may_split = any(piece.splits and expressions_in(piece.value.text) for piece in pieces)
@@ -45,7 +45,7 @@ def words_of(node: Node, script: Excerpt, variables: Variables) -> list[Word]:
 
 def value_of(node: Node, script: Excerpt, variables: Variables) -> Excerpt:
     """For the right side of an assignment, which is never split."""
-    pieces = [_piece(part, script, variables).value for part in _parts(node)]
+    pieces = [_piece(part, script, variables).value for part in parts_of(node)]
     return Excerpt.joined(pieces, _written(node, script).span)
 
 
@@ -74,12 +74,6 @@ def expanded(text: Excerpt, variables: Variables) -> Excerpt:
         return _expansion(text.part(*match.span()), variables)
 
     return text.replace(f"{EXPRESSION}|{_ESCAPED_IN_A_DOCUMENT}|{_EXPANSION}", meaning)
-
-
-def _parts(word: Node) -> list[Node]:
-    if word.type == "command_name":
-        word = word.children[0]
-    return word.children if word.type == "concatenation" else [word]
 
 
 def _piece(part: Node, script: Excerpt, variables: Variables) -> _Piece:
@@ -122,7 +116,7 @@ def _expansion(written: Excerpt, variables: Variables) -> Excerpt:
 def _substitutions(word: Node, script: Excerpt) -> list[str]:
     """The parts of a word that run a command, or may."""
     found = []
-    for part in _parts(word):
+    for part in parts_of(word):
         inner = part.children if part.type == "string" else [part]
         texts = [_written(node, script).text for node in inner if node.type != "raw_string"]
         found += [text.strip() for text in texts if re.search(_RUNS_A_COMMAND, text)]

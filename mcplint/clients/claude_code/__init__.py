@@ -25,6 +25,7 @@ SERVERS = Format(
     schema_file="claude-code.json",
     plugin_folder=".claude-plugin",
     takes_other_json=True,
+    family=PROJECT.servers,
     basis=_MEASURED,
 )
 SETTINGS = Format(
@@ -34,6 +35,7 @@ SETTINGS = Format(
     read=readers.project_settings,
     has_clue=lambda data: bool(data.strip()),  # the CLI takes an empty file for no settings
     servers_key="",
+    family=PROJECT.servers,
     schema_file=SETTINGS_SCHEMA.file,
     basis=_MEASURED,
 )
@@ -47,6 +49,7 @@ FORMATS = (
         paths=(USER.servers,),
         user_paths=("~/.claude.json", "$CLAUDE_CONFIG_DIR/.claude.json"),
         read=readers.user_servers,
+        family=USER.servers,
         schema_file="claude-user.json",
         holds_other_settings=True,
         basis=_MEASURED,
@@ -57,6 +60,7 @@ FORMATS = (
         paths=(),
         user_paths=("~/.claude/settings.json", "$CLAUDE_CONFIG_DIR/settings.json"),
         read=readers.user_settings,
+        family=USER.servers,
     ),
     Format(
         kind="claude-managed-mcp",
@@ -64,6 +68,7 @@ FORMATS = (
         paths=(MANAGED.servers,),
         user_paths=_on_the_machine(MANAGED.servers),
         read=readers.managed_servers,
+        family=MANAGED.servers,
         schema_file="claude-code.json",
         basis="Its documentation.",
     ),
@@ -73,6 +78,7 @@ FORMATS = (
         paths=MANAGED.settings,
         user_paths=_on_the_machine(*MANAGED.settings),
         read=readers.managed_settings,
+        family=MANAGED.servers,
         basis="Its documentation.",
     ),
 )

@@ -2,6 +2,7 @@
 
 from mcplint.clients import claude_cli
 from mcplint.clients.claude_cli import PLAIN_NAME
+from mcplint.clients.claude_code import keys, modes
 from mcplint.model.client import (
     Client,
     Fields,
@@ -52,7 +53,12 @@ CLIENT = Client(
         forms=claude_cli.VARIABLES.forms | {"${user_config.V}"}
     ),
     starting=Starting(is_shared=True),
-    permissions=Permissions(reads_claude_settings=True),
+    permissions=Permissions(
+        keys=keys.PROJECT,
+        in_force=modes.in_force,
+        answer=claude_cli.answer,
+        examples=claude_cli.EXAMPLES,
+    ),
 )
-ON_ONE_MACHINE = CLIENT._replace(starting=Starting(is_shared=False))
+ON_ONE_MACHINE = CLIENT.with_keys(keys.MACHINE)._replace(starting=Starting(is_shared=False))
 """For the files of a user and of an administrator, where a path may be personal."""

@@ -3,20 +3,26 @@
 from collections.abc import Iterable, Iterator
 
 from mcplint.base.words import closest, fold, quote
-from mcplint.clients.claude_code import hooks
-from mcplint.clients.claude_code.harmless import is_of_wrong_kind
-from mcplint.clients.claude_code.server_lists import POLICIES, is_a_policy
-from mcplint.clients.claude_code.tool_rules import LISTS, is_about_servers, written_rules
+from mcplint.clients.claude_code.keys import GUARDING_EVENTS, OF_A_PROJECT, is_a_policy
+from mcplint.clients.claude_code.rules import LISTS, is_about_servers, written_rules
+from mcplint.clients.claude_code.server_lists import POLICIES
+from mcplint.formats.keys import is_a_group_of_hooks
 from mcplint.formats.server_keys import names_servers
 from mcplint.model.document import NamedValue
 from mcplint.model.faults import Fault, Severity
-from mcplint.model.permissions import Effect
+from mcplint.model.grants import Effect, grants_in
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, entries_of, scalars_of
+from mcplint.values.arguments import names
 from mcplint.values.variables import variables_in
 
-_HOLD_OBJECTS = ("env", "enabledPlugins", "statusLine")
-_GUARDING_EVENTS = ("PreToolUse", "PermissionRequest")
+_HELPERS = ("statusLine", "fileSuggestion")
+_HOLD_OBJECTS = ("env", "enabledPlugins", "sandbox", *_HELPERS)
+_STRICTLY_READ = names(
+    """cleanupPeriodDays includeCoAuthoredBy model apiKeyHelper enabledPlugins sandbox statusLine
+    fileSuggestion additionalDirectories"""
+)
+"""Those for whose wrong type the CLI was seen to drop the file."""
 _SERVER_KEYS = (
     "enableAllProjectMcpServers",
     "enabledMcpjsonServers",
@@ -38,22 +44,28 @@ _MEANT_LIST = {
 def fatal_values(root: Node) -> list[Scalar]:
     """The keys outside the schema whose values are known to make the CLI drop the whole file."""
     keys = []
-    for name, (key, node) in entries_of(root).items():
+    entries = entries_of(root)
+    for name, (key, node) in entries.items():
         lacks_its_object = name in _HOLD_OBJECTS and not isinstance(node, Mapping)
-        if lacks_its_object or is_of_wrong_kind(name, node.value):
+        is_incomplete = name in _HELPERS and not (node.get("type") and node.get("command"))
+        if lacks_its_object or is_incomplete:
             keys.append(key)
+    for grant in grants_in(entries, OF_A_PROJECT):
+        is_mistyped = grant.key is not None and grant.effect is Effect.UNKNOWN
+        if is_mistyped and not _STRICTLY_READ.isdisjoint(grant.keys[:2]):
+            keys.append(grant.node)
     for name, (key, groups) in root.entries_at("hooks").items():
         is_well_formed = isinstance(groups, Sequence) and all(
-            map(hooks.is_well_formed, groups.items)
+            map(is_a_group_of_hooks, groups.items)
         )
-        if name in _GUARDING_EVENTS and groups.value and not is_well_formed:
+        if name in GUARDING_EVENTS and groups.value and not is_well_formed:
             keys.append(key)
     return keys
 
 
 def limits_without_effect(root: Node) -> Iterator[Fault]:
     """A value that makes the CLI drop the file is reported only if the file limits servers."""
-    rules = written_rules(root.get("permissions"), ())
+    rules = written_rules(root.get("permissions"))
     limits_tools = any(rule.effect is not Effect.ALLOW and is_about_servers(rule) for rule in rules)
     limits_servers = any(root.get(key) for key in ("disabledMcpjsonServers", *POLICIES))
     if limits_tools or limits_servers:
@@ -95,7 +107,7 @@ def _unread_at_the_top(entry: Entry) -> Fault | None:
     if _defines_servers(entry):
         message = "Claude Code never reads servers from a file of settings"
         return Fault(key.span, message, "move them to `.mcp.json`, under `mcpServers`", "error")
-    rules = list(filter(is_about_servers, written_rules(value, ())))
+    rules = list(filter(is_about_servers, written_rules(value)))
     if rules and key.text != "permissions" and closest(key.text, ["permissions"]):
         has_limits = any(rule.effect is not Effect.ALLOW for rule in rules)
         return _unread(key, "did you mean `permissions`?", "error" if has_limits else "warning")

@@ -16,7 +16,6 @@ from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document
-from mcplint.model.session import Session
 
 
 def project_servers(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
@@ -51,11 +50,16 @@ def user_settings(workspace: Workspace, format: Format, path: str, inputs: Input
 
 
 def _with_its_settings(document: Document, workspace: Workspace, family: Family) -> Document:
-    if name_of(document.path) != family.servers or not document.sessions:
+    sessions = [  # the CLI passes over the other keys of a file of servers
+        replace(each, settings={k: v for k, v in each.settings.items() if k == "projects"})
+        for each in document.sessions
+    ]
+    document = replace(document, sessions=sessions)
+    if name_of(document.path) != family.servers or not sessions:
         return document
     folder = folder_of(document.path)
     consulted = {*document.consulted, *family.places(folder)}
-    document = replace(document, consulted=consulted, family=family.servers)
+    document = replace(document, consulted=consulted)
     return _joined(document, workspace, family, family.settings_in(workspace, folder))
 
 
@@ -65,14 +69,14 @@ def _without_servers(workspace: Workspace, format: Format, path: str, family: Fa
     paths = family.settings_in(workspace, folder) if folder else []
     paths = paths if path in paths else [path]
     draft = Draft(workspace, format, paths[0])
-    draft.sessions.append(Session(format.client.name, draft.path, format.client, servers={}))
+    draft.add_session(servers={})
     part_of = None
     if folder:
         draft.project_folder = folder
         draft.consulted |= family.places(folder)
         servers = join(folder, family.servers)
         part_of = servers if is_checked(workspace, servers) else None
-    document = replace(draft.finish({}), family=family.servers if folder else None, part_of=part_of)
+    document = replace(draft.finish({}), part_of=part_of)
     return _joined(document, workspace, family, paths)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from mcplint.clients.claude_code.families import Family
+from mcplint.clients.claude_code.keys import is_a_policy
 from mcplint.model.server import Server
 from mcplint.model.session import Session
-from mcplint.syntax.tree import Node, Scalar, Sequence, entries_of, one_or_more_scalars
+from mcplint.syntax.tree import Node, Scalar, Sequence, one_or_more_scalars
 from mcplint.values.tools import as_tool_prefix
 
 _APPROVED = "enabledMcpjsonServers"
@@ -49,16 +50,6 @@ def switched_off(session: Session, names: Collection[str]) -> Session:
         for name, server in session.servers.items()
     }
     return replace(session, servers=servers)
-
-
-def is_a_policy(entry: Node) -> bool:
-    """Whether an entry of `allowedMcpServers` or `deniedMcpServers` has one of their shapes."""
-    if len(entries_of(entry)) != 1:
-        return False
-    [(key, value)] = entry.value.items()
-    if key == "serverCommand" and isinstance(value, list):
-        return bool(value) and all(isinstance(word, str) for word in value)
-    return key in ("serverName", "serverUrl") and isinstance(value, str)
 
 
 def _names(root: Node, key: str) -> list[Scalar]:

@@ -35,6 +35,7 @@ def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Doc
         name=format.client.name,
         path=path,
         client=format.client,
+        span=draft.source.character(0),
         servers=_servers(draft, root, verdict),
         complete=not verdict.violations,
     )

@@ -4,8 +4,10 @@ Their readers are imported only when a file needs them.
 """
 
 from mcplint.clients import claude_cli
+from mcplint.clients.claude_code.keys import split_list
 from mcplint.clients.codegenesis.content import BUNDLE_CONTENT, PIPELINE_CONTENT
 from mcplint.formats.format import Format, Inputs
+from mcplint.formats.keys import ALLOW, HARMLESS
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client, Fields, Permissions, Transports
 from mcplint.model.document import Document
@@ -17,7 +19,14 @@ _CODEGENESIS = Client(
     transports=Transports(remote_types=(), schemes=()),
     variables=claude_cli.VARIABLES,
     environment=claude_cli.ENVIRONMENT,
-    permissions=Permissions(granted_by="step", gitlab_variables="warning"),
+    permissions=Permissions(
+        granted_by="step",
+        keys={"allowed_tools": split_list(ALLOW)},
+        server_keys={"parameters": HARMLESS},
+        answer=claude_cli.answer,
+        examples=claude_cli.EXAMPLES,
+        gitlab_variables="warning",
+    ),
 )
 
 

@@ -1,6 +1,6 @@
 """Context bundles: a YAML file, a folder of Markdown, or a folder of agents and skills."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
 
 from mcplint.base.paths import folder_of, join, name_of
 from mcplint.clients.codegenesis import front_matter, markdown
@@ -11,15 +11,14 @@ from mcplint.formats.filling import Scope, given
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.scalars import number
 from mcplint.formats.servers import read_server
+from mcplint.formats.shapes import list_at
 from mcplint.formats.validation import CLEAN
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
-from mcplint.model.permissions import Effect, ToolRule, claude_rule
 from mcplint.model.server import Server
 from mcplint.model.session import Session
-from mcplint.syntax.tree import TEXT, Mapping, Scalar, Source, entries_of, scalars_of
-from mcplint.values.tools import split_rules
+from mcplint.syntax.tree import TEXT, Entry, Mapping, Scalar, Source, entries_of, scalars_of
 
 
 def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
@@ -37,7 +36,8 @@ def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Doc
             path=path,
             client=format.client,
             servers=servers,
-            tool_rules=allow_rules(bundle.allowed_tools or (), servers),
+            span=draft.source.character(0),
+            settings=as_settings(bundle.allowed_tools or []),
             allowed_tools=bundle.allowed_tools or (),
             complete=False,
             prompt=scope.joined([prompt] if prompt else [], draft.references),
@@ -53,13 +53,8 @@ def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Doc
     return draft.finish(inputs)
 
 
-def allow_rules(entries: Iterable[Scalar], servers: Collection[str]) -> list[ToolRule]:
-    """What the Claude CLI makes of a list of `allowed_tools`."""
-    return [
-        claude_rule(Effect.ALLOW, text, entry, servers)
-        for entry in entries
-        for text in split_rules(entry.text)
-    ]
+def as_settings(tools: Sequence[Scalar]) -> dict[str, Entry]:
+    return {"allowed_tools": Entry(tools[0], list_at(tools[0].span, tools))} if tools else {}
 
 
 class Bundle:

@@ -28,7 +28,8 @@ from mcplint.model.steps import (
     Step,
 )
 from mcplint.model.violations import UnknownKey
-from mcplint.syntax.tree import MAX_DEPTH, Node, Scalar, entries_of
+from mcplint.syntax.failures import MAX_DEPTH
+from mcplint.syntax.tree import Node, Scalar, entries_of
 from mcplint.values.templates import Reference, Template
 
 _BLOCKS = ("foreach", "parallel", "parallel_foreach", "approval", "guard")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mcplint.base.paths import folder_of, join
 from mcplint.base.words import quote
-from mcplint.clients.codegenesis.bundle import Bundle, allow_rules
+from mcplint.clients.codegenesis.bundle import Bundle, as_settings
 from mcplint.formats.draft import Draft
 from mcplint.formats.filling import ANY_OUTPUT, Scope
 from mcplint.formats.format import Format
@@ -16,7 +16,7 @@ from mcplint.model.server import Server
 from mcplint.model.session import Session
 from mcplint.model.steps import Prompt, Retry
 from mcplint.model.violations import Violation
-from mcplint.syntax.tree import Mapping, Node, Scalar, entries_of, scalars_of
+from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, entries_of, scalars_of
 from mcplint.values.templates import Template
 
 _DEFAULT_TIMEOUT = 300
@@ -64,6 +64,7 @@ class PromptReader:
             name="settings",
             path=self.path,
             client=self.client,
+            span=self.settings.source.character(0),
             servers=self.shared_servers,
             complete=False,
             default_model=self.default_model,
@@ -120,7 +121,8 @@ class PromptReader:
             path=self.path,
             client=self.client,
             servers=servers,
-            tool_rules=allow_rules(tools, servers),
+            span=node.span,
+            settings=as_settings(tools) | self._own_folder(),
             allowed_tools=tools,
             complete=self.has_all_servers and has_whole_context,
             prompt=scope.joined([prompt] if prompt else [], self.draft.references),
@@ -131,6 +133,12 @@ class PromptReader:
             timeout=self.timeout,
             directory=self.directory,
         )
+
+    def _own_folder(self) -> dict[str, Entry]:
+        entry = (
+            entries_of(self.settings).get("working_directory") if self.directory != "." else None
+        )
+        return {"working_directory": entry} if entry else {}
 
     def _servers(self, parent: Node, layer: str, scope: Scope) -> dict[str, Server]:
         servers = {

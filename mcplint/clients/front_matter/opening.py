@@ -5,16 +5,18 @@ rule about one. Otherwise the rest is salvaged, so that `diff` still compares it
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 
 from mcplint.base.words import fold
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
 from mcplint.formats.server_keys import mcp_servers_key, under_wrong_key
+from mcplint.formats.shapes import may_not_load
 from mcplint.formats.workspace import Workspace
 from mcplint.model.faults import Fault
 from mcplint.model.violations import UnknownKey
-from mcplint.syntax.tree import Entry, Node, OverLimit, Scalar, Source, entries_of
+from mcplint.syntax.failures import OverLimit
+from mcplint.syntax.tree import Entry, Node, Scalar, Source, entries_of
 
 _SALVAGED = "+salvaged"
 _LIMITS = ("tools", "disallowedTools", "disallowed-tools", "hooks")
@@ -41,18 +43,19 @@ def open_draft(
     return draft
 
 
-def settings_of(draft: Draft, keys: Collection[str]) -> dict[str, Entry]:
-    """The entries under these keys, for `diff` to compare.
+def settings_of(draft: Draft, needs: str | None = None) -> dict[str, Entry]:
+    """A client may skip a file that is not valid YAML, or that lacks the key that it `needs`.
 
-    A client may skip front matter that is not valid YAML, and its limits with it. So in a file that
-    has limits, being invalid is a setting too.
+    Its limits then go with it. So in a file that has limits, such a doubt is a setting too.
     """
-    source = draft.source
-    written = entries_of(source.root)
-    settings = {name: written[name] for name in keys if name in written}
-    if source.syntax.endswith(_SALVAGED) and not written.keys().isdisjoint(_LIMITS):
-        mark = Scalar(source, "not valid YAML", "not valid YAML").placed(0, len("---"))
-        settings["front matter"] = Entry(mark, mark)
+    source, table = draft.source, draft.format.client.permissions.keys
+    settings = dict(entries_of(source.root))
+    is_salvaged = source.syntax.endswith(_SALVAGED)
+    may_be_skipped = is_salvaged or (needs and needs not in settings)
+    if is_salvaged:  # the lines of its description may look like keys
+        settings = {name: entry for name, entry in settings.items() if name in table}
+    if may_be_skipped and not settings.keys().isdisjoint(_LIMITS):
+        settings |= may_not_load(source.character(0))
     return settings
 
 

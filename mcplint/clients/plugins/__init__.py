@@ -5,6 +5,8 @@ Their readers are imported only when a file needs them.
 
 from functools import partial
 
+from mcplint.clients.claude_code.keys import HOOKS
+from mcplint.clients.front_matter import IN_A_PLUGIN
 from mcplint.clients.plugins.membership import (
     CLAUDE_FOLDER,
     CODEX_FOLDER,
@@ -13,9 +15,44 @@ from mcplint.clients.plugins.membership import (
     read_servers,
 )
 from mcplint.formats.format import Format, Inputs
+from mcplint.formats.keys import (
+    DOCS,
+    HARMLESS,
+    NOT_KNOWN,
+    READ_APART,
+    allows,
+    harmless,
+    runs,
+    second_hand,
+)
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Permissions
 from mcplint.model.document import Document
+from mcplint.model.grants import Grant, Keys, Verdict
+
+_APPROVAL = "default_tools_approval_mode"
+
+
+def _of_its_folder(before: list[Grant], after: list[Grant]) -> Verdict:
+    """Listing a plugin does not enable it, and the files in its folder are compared anyway."""
+    is_moved = before and after
+    return Verdict("unknown" if is_moved else None, "whoever has enabled it gets another plugin")
+
+
+_SERVER: Keys = {"*": {"command": runs("a file of its language is opened", DOCS)}}
+_MANIFEST: Keys = {
+    "hooks": HOOKS,
+    "mcpServers": allows("server", DOCS),
+    "lspServers": _SERVER,
+    ".lsp.json": _SERVER,
+    "userConfig": {"*": {"default": NOT_KNOWN, "sensitive": NOT_KNOWN, "*": HARMLESS}},
+    "plugin folder": NOT_KNOWN._replace(judge=_of_its_folder),
+    **dict.fromkeys(("agents", "commands", "skills"), READ_APART),
+    **harmless(
+        """$schema name displayName version description author homepage repository license keywords
+        category tags icon logo interface outputStyles themes"""
+    ),
+}
 
 
 def formats(claude_code: Format, codex: Format) -> list[Format]:
@@ -26,10 +63,9 @@ def formats(claude_code: Format, codex: Format) -> list[Format]:
         kind="claude-plugin",
         paths=(f"{CLAUDE_FOLDER}/{MANIFEST}",),
         read=partial(_read_manifest, claude_code),
-        accepts=_is_about_servers,
-        is_always_compared=True,
         schema_file="claude-plugin.json",
-        client=claude_code.client,
+        client=claude_code.client.with_keys(_MANIFEST, "plugin"),
+        other_clients=tuple(format.client for format in IN_A_PLUGIN.values()),
         basis="Its documentation, and measured on 2.1.358.",
     )
     marketplace = manifest._replace(
@@ -45,7 +81,7 @@ def formats(claude_code: Format, codex: Format) -> list[Format]:
         read=partial(_read_manifest, codex_plugin),
         schema_file="codex-plugin-manifest.json",
         tolerated_keys=codex_plugin.tolerated_keys,
-        client=codex_plugin.client,
+        client=codex_plugin.client.with_keys(second_hand(_MANIFEST), "plugin"),
         basis="The plugins that its makers publish.",
     )
     return [codex_plugin, manifest, marketplace, codex_manifest]
@@ -67,7 +103,9 @@ def _codex_plugin(codex: Format) -> Format:
         client=client._replace(
             fields=client.fields._replace(off_switch=None),
             transports=client.transports._replace(may_stand_alone=frozenset()),
-            permissions=Permissions(trust_switch=client.permissions.trust_switch),
+            permissions=Permissions(
+                server_keys={_APPROVAL: client.permissions.server_keys[_APPROVAL]}
+            ),
         ),
     )
 
@@ -86,14 +124,3 @@ def _read_marketplace(
     from mcplint.clients.plugins import marketplace
 
     return marketplace.read(workspace, format, path, servers)
-
-
-def _is_about_servers(document: Document) -> bool:
-    """Many manifests only describe their plugin."""
-    if document.is_about_servers:
-        return True
-    # A broken manifest keeps its plugin from loading. That matters if the plugin may have servers.
-    broken = [source.text for source in document.sources if source.failure]
-    has_a_file_of_servers = document.plugin_root is not None
-    may_name_servers = any(not text or "mcp" in text for text in broken)
-    return bool(broken) and (has_a_file_of_servers or may_name_servers)

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from mcplint.base.paths import join
 from mcplint.clients import front_matter
-from mcplint.clients.front_matter.claude_skills import session_for
+from mcplint.clients.front_matter.claude_files import about_servers
 from mcplint.clients.front_matter.places import is_found_by_a_walk
 from mcplint.clients.plugins.membership import one_or_many, with_plugins_servers
 from mcplint.files.expanding import expand
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
-from mcplint.formats.shapes import written_at
+from mcplint.formats.shapes import scalar_at
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Plugin
 from mcplint.model.faults import Fault
+from mcplint.model.session import Session
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, entries_of
 
 _HOOKS_FILE = "hooks/hooks.json"
@@ -57,8 +58,7 @@ def _hook_files(draft: Draft, paths: list[str]) -> Iterator[Mapping]:
         draft.consulted.add(path)
         if draft.workspace.files.is_listed(path):
             source = draft.workspace.source(path, "json")
-            if draft.workspace.is_compared or "mcp_" in source.text:
-                draft.sources.setdefault(source, None)
+            draft.sources.setdefault(source, None)
             if isinstance(source.root, Mapping):
                 yield source.root
 
@@ -75,7 +75,7 @@ def _events_in(table: Mapping) -> Iterator[Entry]:
 def other_files(
     draft: Draft, declaration: Node, folder: str, reads_defaults: bool
 ) -> dict[str, Entry]:
-    """Each as a setting, by its path in the plugin. They are compared, and not checked."""
+    """Each as a setting, by its path in the plugin."""
     named = [paths_in(draft, declaration.get(key), folder) for key in _KEYS_FOR_OTHER_FILES]
     names = [draft.workspace.files.relative(path, folder) for paths in named for path in paths]
     if reads_defaults:
@@ -84,11 +84,11 @@ def other_files(
     for name in names:
         path = join(folder, name)
         draft.consulted.add(path)
-        if draft.workspace.is_compared and draft.workspace.files.is_listed(path):
+        if draft.workspace.files.is_listed(path):
             source = draft.workspace.source(path, "json")
             draft.sources.setdefault(source, None)
             if source.root:
-                settings[name] = Entry(written_at(source.root, name), source.root)
+                settings[name] = Entry(scalar_at(source.root.span, name), source.root)
     return settings
 
 
@@ -144,9 +144,17 @@ def _files_at(workspace: Workspace, place: str, patterns: tuple[str, ...]) -> li
 def _read_command_table(draft: Draft, declaration: Node, folder: str, format: Format) -> list[str]:
     """`commands` may map each name to its file and its `allowedTools`. This gives the files."""
     paths = []
-    for name, (_, command) in declaration.entries_at("commands").items():
+    for name, (key, command) in declaration.entries_at("commands").items():
         if allowed := command.get("allowedTools"):
-            session = session_for(f"command {name}", draft.path, format.client, allowed)
+            session = Session(
+                name=f"command {name}",
+                path=draft.path,
+                client=format.client,
+                span=key.span,
+                servers={},
+                settings={"allowed-tools": Entry(key, allowed)},
+                rules_about_servers=about_servers(allowed),
+            )
             draft.sessions.append(with_plugins_servers(draft.workspace, session))
         paths += paths_in(draft, command.get("source"), folder)
     return paths
@@ -156,6 +164,5 @@ def _read_file(draft: Draft, format: Format, path: str) -> None:
     """Read it as a walk would, though it is not in one of the usual places."""
     anywhere = format._replace(is_in_place=lambda workspace, path: True)
     document = format.read(draft.workspace, anywhere, path, {})
-    if draft.workspace.is_compared or document.is_about_servers:
-        draft.absorb(document)
-        draft.sessions += document.sessions
+    draft.absorb(document)
+    draft.sessions += document.sessions

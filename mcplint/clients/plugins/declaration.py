@@ -2,7 +2,6 @@
 
 from mcplint.base.paths import join
 from mcplint.base.words import closest, quote
-from mcplint.clients.claude_code import hooks
 from mcplint.clients.plugins import components, membership
 from mcplint.clients.plugins.membership import CLAUDE_FOLDER, SERVERS_FILE, SERVERS_KEY
 from mcplint.formats.draft import Draft
@@ -10,26 +9,17 @@ from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format
 from mcplint.formats.server_keys import mcp_servers_key, under_wrong_key
 from mcplint.formats.servers import read_server
-from mcplint.formats.shapes import written_at
+from mcplint.formats.shapes import scalar_at
 from mcplint.formats.validation import Verdict
 from mcplint.model.document import NamedValue
 from mcplint.model.faults import Fault, Related, Severity
+from mcplint.model.grants import grants_in
 from mcplint.model.server import Server
 from mcplint.model.session import Session
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, entries_of
+from mcplint.values.matchers import tool_matchers
 
-_NO_SETTING = frozenset(
-    {
-        # These describe the plugin.
-        *("$schema", "name", "displayName", "version", "description", "author", "homepage"),
-        *("repository", "license", "keywords", "category", "tags", "icon", "interface"),
-        *("outputStyles", "themes"),
-        # These are read in their own ways.
-        *(SERVERS_KEY, "userConfig", "hooks", "agents", "commands", "skills", "source", "strict"),
-    }
-)
-"""Any other key is compared as a setting."""
-_OPTION_FIELDS = ("default", "sensitive")
+_READ_APART = (SERVERS_KEY, "hooks", "source", "strict", "plugin folder")
 _BUNDLE_SUFFIXES = (".mcpb", ".dxt")
 
 
@@ -55,38 +45,42 @@ class Declaration:
         self._check_servers_key()
         self._check_channels()
         settings = self._settings()
-        written_hooks = components.hooks_of(draft, self._node, self._folder, reads_defaults)
-        if written_hooks:
-            settings["hooks"] = hooks.without_order(written_hooks)
+        hooks = components.hooks_of(draft, self._node, self._folder, reads_defaults)
+        if hooks:
+            settings["hooks"] = hooks
         if self._folder is not None and self._format.plugin_folder == CLAUDE_FOLDER:
             settings |= components.other_files(draft, self._node, self._folder, reads_defaults)
-        if self._servers or settings or self._folder is None:
+        own_client = draft.format.client._replace(plugin=client.plugin)
+        if (
+            self._servers
+            or any(grants_in(settings, own_client.permissions.keys))
+            or not self._folder
+        ):
             written = entries_of(self._node)
             settings |= {key: written[key] for key in ("source", "strict") if key in written}
-        settings |= self._listed_folder()
-        if self._servers or settings or self._folder is None:
-            session = Session(
-                name=name,
-                path=draft.path,
-                client=client,
-                servers=self._servers,
-                settings=settings,
-                hook_matchers=hooks.tool_matchers(written_hooks.value if written_hooks else None),
-                complete=not self._unread,
-            )
-            if session.hook_matchers:
-                session = membership.with_plugins_servers(draft.workspace, session)
-            draft.sessions.append(session)
+        session = Session(
+            name=name,
+            path=draft.path,
+            client=own_client,
+            span=self._node.span,
+            servers=self._servers,
+            settings=settings | self._listed_folder(),
+            hook_matchers=tool_matchers(hooks.value if hooks else None),
+            complete=not self._unread,
+        )
+        if session.hook_matchers:
+            session = membership.with_plugins_servers(draft.workspace, session)
+        draft.sessions.append(session)
         if self._folder is not None and self._format.plugin_folder == CLAUDE_FOLDER:
             components.read_markdown(draft, self._node, self._folder, client.plugin, reads_defaults)
 
     def _listed_folder(self) -> dict[str, Entry]:
         """Settings enable a plugin by its name, so it matters which folder the name stands for."""
         draft, source = self._draft, self._node.scalar("source")
-        if source is None or self._folder is None or not draft.workspace.is_compared:
+        if source is None or self._folder is None:
             return {}
         folder = draft.workspace.files.relative(self._folder, draft.project_folder or ".")
-        return {"plugin folder": Entry(source, written_at(source, folder))}
+        return {"plugin folder": Entry(source, scalar_at(source.span, folder))}
 
     def _read_servers(self, node: Node) -> None:
         if isinstance(node, Mapping):
@@ -172,29 +166,16 @@ class Declaration:
 
     def _settings(self) -> dict[str, Entry]:
         written = entries_of(self._node)
-        settings = {name: entry for name, entry in written.items() if name not in _NO_SETTING}
+        settings = {name: entry for name, entry in written.items() if name not in _READ_APART}
         if self._unread:
             unread = Sequence(self._node.source, self._unread)
             settings[SERVERS_KEY] = Entry(written[SERVERS_KEY].key, unread)
         for table in membership.tables_with_options(self._node):
             for name, (_, option) in table.entries_at("userConfig").items():
                 self._note_default(name, option)
-        if options := _options_that_count(self._node):
-            settings["userConfig"] = Entry(written["userConfig"].key, options)
         return settings
 
     def _note_default(self, name: str, option: Node) -> None:
         if default := option.scalar("default"):
             is_sensitive = option.text_at("sensitive") == "true"
             self._draft.named_values.append(NamedValue("secret" if is_sensitive else name, default))
-
-
-def _options_that_count(node: Node) -> Mapping | None:
-    """What the options give a server when the user sets nothing, and how they are stored."""
-    found = {}
-    for name, (key, option) in node.entries_at("userConfig").items():
-        written = entries_of(option)
-        kept = {field: entry for field, entry in written.items() if field in _OPTION_FIELDS}
-        if kept:
-            found[name] = Entry(key, Mapping.of(node.source, kept))
-    return Mapping.of(node.source, found) if found else None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from mcplint.base.paths import ends_with, folder_of, join
 from mcplint.formats import client_file
 from mcplint.formats.format import Format, Inputs
-from mcplint.formats.shapes import written_at
+from mcplint.formats.shapes import scalar_at
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client, Plugin
 from mcplint.model.document import Document
@@ -86,7 +86,7 @@ def with_plugins_servers(workspace: Workspace, session: Session) -> Session:
     nearby = {}
     for name, key in servers_of(workspace, plugin.folder).items():
         full_name = plugin.server_name(name)
-        nearby[full_name] = written_at(key, full_name)
+        nearby[full_name] = scalar_at(key.span, full_name)
     return replace(session, nearby_servers=nearby)
 
 

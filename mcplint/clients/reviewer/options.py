@@ -6,7 +6,6 @@ from mcplint.base.words import quote
 from mcplint.clients.reviewer.decoding import is_duration, is_on, seconds
 from mcplint.clients.reviewer.merging import merge
 from mcplint.model.faults import Fault, Related
-from mcplint.model.permissions import Effect, ToolRule
 from mcplint.model.session import ReviewOptions
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, entries_of, scalars_of
 
@@ -65,18 +64,10 @@ def options_of(settings: Mapping, root: Node, is_global: bool) -> ReviewOptions:
     )
 
 
-def built_in_rules(options: ReviewOptions) -> list[ToolRule]:
-    rules = [
-        ToolRule(Effect.ALLOW, None, f"WebFetch(domain:{domain.text})", domain)
-        for domain in options.domains
-    ]
-    rules += [
-        ToolRule(Effect.ALLOW, None, f"Bash({command.text})", command)
-        for command in options.commands
-    ]
-    if options.use_agents:
-        rules.append(ToolRule(Effect.ALLOW, None, "Agent", options.settings["use_agents"].key))
-    return rules
+def with_provider(settings: Mapping, root: Node) -> dict[str, Entry]:
+    """The section `bedrock` counts only for a review that uses it."""
+    bedrock = entries_of(root).get("bedrock") if settings.text_at("provider") == "bedrock" else None
+    return settings.entries | ({"bedrock": bedrock} if bedrock else {})
 
 
 def _bedrock(root: Node) -> dict[str, str]:

@@ -95,7 +95,8 @@ class _Reader:
             path=self.draft.path,
             client=self.client,
             servers=servers,
-            tool_rules=options.built_in_rules(review),
+            span=self.draft.source.character(0),
+            settings=options.with_provider(settings, self.root),
             default_model=settings.text_at("model"),
             timeout=decoding.seconds(settings.text_at("timeout") or _DEFAULT_TIMEOUT),
             review=review,
@@ -121,7 +122,7 @@ class _Reader:
         key, body = entry
         inherited = None
         if base and isinstance(body, Mapping) and not isinstance(body, Replacement):
-            size = len(base.fields) + len(base.values) + len(base.tool_rules)
+            size = len(base.fields) + len(base.values) + len(base.listed_tools) + 1
             self.draft.budget.inherit(key, size, len(base.text))
             inherited = Inherited(base, self.spellings.merged(base.fields, body.entries))
         elif base and body.value is None:

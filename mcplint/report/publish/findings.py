@@ -37,7 +37,7 @@ def check_report(
                 servers=_count_servers([document]),
             )
             for document in result.documents
-            if document.kind
+            if document.kind and document.is_read
         ],
         servers=_count_servers(result.documents),
         skipped=result.skipped,

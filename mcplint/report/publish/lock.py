@@ -2,14 +2,13 @@
 
 import json
 import re
-from functools import reduce
 from typing import Any
 
 from mcplint.analysis.secrets import name_under, redactor_of
 from mcplint.app.lock import LockResult
-from mcplint.config.lock import VERSION, Data, ToolRecord
-from mcplint.config.lock_digests import has_digest, with_digest
-from mcplint.grants.recording import FILLED, MEANS, UNQUOTED, WRITTEN
+from mcplint.lock.digests import Data, has_digest, with_digest
+from mcplint.lock.file import VERSION, ToolRecord
+from mcplint.lock.recording import FILLED, MEANS, UNQUOTED, WRITTEN
 from mcplint.report import Masked, publish
 from mcplint.report import lock as published
 from mcplint.report.lock_layout import laid_out
@@ -22,31 +21,43 @@ from mcplint.values.masking import MASK, Redactor
 _ONLY_A_VARIABLE = (
     r"(?:(?:Bearer|Basic|Token) )?(?:\$\{(?:env:|input:)?[\w-]+\}|\$?\{\{ *[\w.-]+ *\}\})"
 )
+_OUR_WORDS = ("kind", "client", "approvals", "item_approvals", "sessions")
 
 
 def lock_text(result: LockResult) -> Masked:
     entries = sorted(result.entries.items(), key=lambda item: item[0].path)
     records = sorted(result.probed, key=lambda each: (each.path, each.server, each.launch))
     redactors = {document.path: redactor_of(document) for document, _ in entries}
-    unread = {publish.path(path): digest for path, digest in sorted(result.unread.items())}
-    was_probed = result.earlier is not None and result.earlier.was_probed
-    data = {
-        "version": VERSION,
-        "root": publish.path(result.root),
+    files = {
+        publish.path(document.path): _Masker(redactors[document.path]).entry(entry)
+        for document, entry in entries
+    }
+    details = {
+        "root": publish.path(result.root) if result.root != "." else None,
         "exclude": [publish.path(pattern) for pattern in result.config.exclude],
         "include": [
             {"path": publish.path(each.path), "kind": each.kind} for each in result.config.includes
         ],
         "faulty": {publish.path(path): digest for path, digest in sorted(result.faulty.items())},
-        **({"unread": unread} if unread else {}),
-        "files": {
-            publish.path(document.path): _Masker(redactors[document.path]).entry(entry)
-            for document, entry in entries
-        },
-        **({"was_probed": True} if was_probed and not records else {}),
-        "probed": [_probed(record, redactors[record.path]) for record in records],
+        "was_probed": result.earlier is not None and result.earlier.was_probed and not records,
     }
+    data: Data = {"version": VERSION, **{name: value for name, value in details.items() if value}}
+    data["files"] = _each_server_once(files)
+    if records:
+        data["probed"] = [_probed(record, redactors[record.path]) for record in records]
     return Masked(laid_out(data) + "\n")
+
+
+def _each_server_once(files: dict[Masked, Data]) -> dict[Masked, Data]:
+    """A file that pulls a server in names the file that has it."""
+    homes: dict[str, str] = {}
+    used = {path for entry in files.values() for path in entry.get("uses", ())}
+    for path in sorted(files, key=lambda path: path not in used):
+        servers = files[path].get("servers", {})
+        for label, fields in servers.items():
+            home = homes.setdefault(json.dumps([label, fields]), path)
+            servers[label] = fields if home == path else home
+    return files
 
 
 def outcome(result: LockResult, is_written: bool) -> published.Outcome:
@@ -86,46 +97,16 @@ class _Masker:
         self._redactor = redactor
 
     def entry(self, entry: Data) -> Data:
-        return self._with_masked(self._with_traits(entry), "uses") | {
-            "servers": {
-                self._value(label): self._server(server)
-                for label, server in entry["servers"].items()
-            },
-            "shared": self._value(entry["shared"]),
-            "sessions": [self._session(session) for session in entry["sessions"]],
+        """Or a session, which has some of the same fields."""
+        masked = {
+            key: value if key in _OUR_WORDS else self._value(value) for key, value in entry.items()
         }
-
-    def _server(self, server: Data) -> Data:
-        return self._with_rules(self._with_masked(server, "name", "fields"))
-
-    def _session(self, session: Data) -> Data:
-        masked = self._with_masked(self._with_traits(session), "name", "servers", "without")
-        if "settings" in session:
-            masked["settings"] = [self._setting(setting) for setting in session["settings"]]
-        return self._with_rules(masked)
-
-    def _with_rules(self, data: Data) -> Data:
-        if "rules" not in data:
-            return data
-        return data | {"rules": [self._rule(rule) for rule in data["rules"]]}
-
-    def _with_traits(self, data: Data) -> Data:
-        if "traits" not in data:
-            return data
-        return data | {"traits": self._with_masked(data["traits"], *data["traits"])}
-
-    def _rule(self, rule: Data) -> Data:
-        return self._with_masked(rule, *(key for key in rule if key != "effect"))
-
-    def _setting(self, setting: Data) -> Data:
-        name = reduce(name_under, setting["keys"], "")
-        return {
-            key: self._value(value, "" if key in ("keys", "file") else name)
-            for key, value in setting.items()
-        }
-
-    def _with_masked(self, data: Data, *keys: str) -> Data:
-        return data | {key: self._value(data[key]) for key in keys if key in data}
+        if isinstance(entry.get("servers"), dict):  # a label is no key that could name a secret
+            servers = entry["servers"].items()
+            masked["servers"] = {self._value(label): self._value(each) for label, each in servers}
+        if "sessions" in entry:
+            masked["sessions"] = [self.entry(session) for session in entry["sessions"]]
+        return masked
 
     def _value(self, data: Any, name: str = "", command: str = "") -> Any:
         """`name` is the key or the flag that may mark it as secret."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from mcplint.analysis.secrets import redactor_of
 from mcplint.app.render import RenderResult
-from mcplint.launch import LaunchPlan
+from mcplint.launch.plan import LaunchPlan
 from mcplint.report import Masked, MaskedData, publish
 from mcplint.report.plans import Plan, RenderReport
 from mcplint.report.publish import data

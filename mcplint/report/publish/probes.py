@@ -6,7 +6,7 @@ import re
 from mcplint.app.probe import Probed, ProbePlan, ProbeResult
 from mcplint.app.probe_targets import ProbeTarget
 from mcplint.base.words import quote
-from mcplint.grants.drift import Drift
+from mcplint.lock.drift import Drift
 from mcplint.report import Masked, publish
 from mcplint.report import probes as published
 from mcplint.report.publish import data

@@ -13,7 +13,7 @@ from mcplint.report import runs as published
 from mcplint.report.publish.findings import check_report
 from mcplint.runtime.process import environment
 from mcplint.runtime.progress import Message, Record
-from mcplint.values.credentials import is_secret_name
+from mcplint.values.secret_names import is_secret_name
 from mcplint.values.variables import variables_in
 
 _LONGEST_QUOTATION = 300

@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 
 from mcplint.runtime.probe.expansion import OutsideValue
-from mcplint.values.credentials import is_secret_name
 from mcplint.values.masking import Redactor
+from mcplint.values.secret_names import is_secret_name
 
 
 def environment_redactor(environ: Mapping[str, str]) -> Redactor:

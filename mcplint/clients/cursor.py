@@ -1,0 +1,140 @@
+"""Cursor: the editor's servers, and the permissions of its CLI."""
+
+import re
+
+from mcplint.clients.common import LENIENT_JSON
+from mcplint.formats import client_file
+from mcplint.formats.client_file import project_folder
+from mcplint.formats.draft import Draft
+from mcplint.formats.format import Format, Inputs
+from mcplint.formats.keys import (
+    ALLOW,
+    DECIDES_CALLS,
+    DENY,
+    SECOND_HAND,
+    harmless,
+    paths_in_a_glob,
+    rules,
+)
+from mcplint.formats.workspace import Workspace
+from mcplint.model.calls import BASH, EDIT, FETCH, READ, WRITE, Call, server_call
+from mcplint.model.client import (
+    Client,
+    Environment,
+    Examples,
+    Fields,
+    Parsing,
+    Permissions,
+    Starting,
+    Transports,
+    Variables,
+)
+from mcplint.model.document import Document
+from mcplint.model.faults import Fault
+from mcplint.model.grants import Keys
+from mcplint.syntax.tree import entries_of, scalars_of
+from mcplint.values.patterns import ANY, from_glob
+
+_RULE = r"(?s)(?P<tool>\w+)\((?P<limit>.+)\)"
+_SERVER_AND_TOOL = r"(?P<server>[^:,()]+):(?P<tool>[^:,()]+)"
+_MEANT_FOR_A_SERVER = r"(?i)\s*mcp[(_:]"
+
+
+def _calls_of(text: str) -> list[Call]:
+    """`Shell(git)` is about every command of that program, and `Shell(git:push *)` about some."""
+    parts = re.fullmatch(_RULE, text)
+    tool, limit = (parts["tool"], parts["limit"]) if parts else ("", "")
+    if tool == "Shell":
+        program, _, arguments = map(from_glob, limit.partition(":"))
+        alone = [Call(BASH, program)] if arguments in ("", ANY) else []
+        return alone if program == ANY else [*alone, Call(BASH, f"{program} {arguments or ANY}")]
+    if tool in ("Read", "Write"):
+        return paths_in_a_glob((READ,) if tool == "Read" else (EDIT, WRITE), limit)
+    if tool == "WebFetch":
+        return [Call(FETCH, from_glob(limit.lower()))]
+    if tool == "Mcp" and (names := re.fullmatch(_SERVER_AND_TOOL, limit)):
+        return [server_call(*(from_glob(name.strip()) for name in names.groups()))]
+    return []
+
+
+def _read_cli(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
+    """Its servers are those of `.cursor/mcp.json`."""
+    draft = Draft(workspace, format, path)
+    draft.project_folder = project_folder(format, path)
+    if root := draft.source.root:
+        draft.include(draft.source, format)
+        lists = root.entries_at("permissions").values()
+        for entry in (entry for each in lists for entry in scalars_of(each.value)):
+            if re.match(_MEANT_FOR_A_SERVER, entry.text) and not _calls_of(entry.text):
+                message = f"{format.client.name} is not known to read a rule of this form"
+                help = "write `Mcp(SERVER:TOOL)`, with `*` for any server or tool"
+                draft.ignored_settings.append(Fault(entry.span, message, help))
+        draft.add_session(servers={}, settings=entries_of(root), complete=False)
+    return draft.finish(inputs)
+
+
+_CLI_KEYS: Keys = {
+    "permissions": {
+        effect.value: rules(effect, _calls_of, SECOND_HAND) for effect in (ALLOW, DENY)
+    },
+    "approvalMode": DECIDES_CALLS,
+    **harmless("version editor model"),
+}
+_CURSOR = Format(
+    kind="cursor",
+    paths=(".cursor/mcp.json",),
+    user_paths=("~/.cursor/mcp.json",),
+    read=client_file.read,
+    syntax=LENIENT_JSON,
+    schema_file="cursor.json",
+    basis="Copies of its documentation, and users' reports. "
+    "Comments and trailing commas are accepted for want of evidence.",
+    client=Client(
+        name="Cursor",
+        environment=Environment(inherits="all"),
+        parsing=Parsing(scalar_for_string="warning"),
+        fields=Fields(other_values=("envFile", "auth")),
+        transports=Transports(
+            remote_types=("http", "sse", "streamable-http", "streamableHttp"),
+            unknown_type="warning",
+            wrong_type="warning",
+        ),
+        variables=Variables(
+            forms=frozenset(
+                {
+                    "${env:V}",
+                    "${userHome}",
+                    "${pathSeparator}",
+                    "${/}",
+                    "${workspaceFolder}",
+                    "${workspaceFolderBasename}",
+                }
+            ),
+            spelling="${env:V}",
+        ),
+        starting=Starting(splits_command=True, is_shared=True),
+    ),
+)
+
+
+_CURSOR_CLI = Format(
+    kind="cursor-cli",
+    paths=(".cursor/cli.json", ".cursor/cli-config.json"),
+    user_paths=("~/.cursor/cli-config.json",),
+    read=_read_cli,
+    syntax=LENIENT_JSON,
+    servers_key="",
+    schema_file="cursor-cli.json",
+    basis="Second-hand.",
+    client=Client(
+        name="Cursor CLI",
+        transports=Transports(schemes=()),
+        is_second_hand=True,
+        permissions=Permissions(
+            keys=_CLI_KEYS, examples=Examples("`Shell(git)`", "`WebFetch(docs.example.com)`")
+        ),
+    ),
+)
+
+
+FORMATS = (_CURSOR, _CURSOR_CLI)
