@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mcplint.base.paths import name_of
 from mcplint.clients.claude_code.keys import rule_list
 from mcplint.clients.claude_code.rules import LISTS
 from mcplint.clients.common import LENIENT_JSON
@@ -171,12 +172,11 @@ def _switched_off(root: Node) -> set[str]:
 
 def _answer(rules: Rules, call: Call, place: Place) -> Answer:
     """Unless every tool is approved by `--yolo`, it asks about a redirection or a substitution."""
+    if call.tool == READ and name_of(call.argument) == ".env":
+        return Answer(Decision.DENIED, note="its tool refuses to read such a file")
     answer = each_part(rules, call, place)
-    if (
-        call.tool == READ
-        and answer.decision is Decision.UNLISTED
-        and place.is_inside(call.argument)
-    ):
+    reads_inside = call.tool == READ and place.is_inside(call.argument)
+    if reads_inside and answer.decision is Decision.UNLISTED:
         return READ_ONLY
     is_yolo = all(grant.priority == BY_DEFAULT for grant in answer.because)
     if call.tool == BASH and answer.decision is Decision.ALLOWED and not is_yolo:

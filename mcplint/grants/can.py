@@ -78,7 +78,7 @@ def can(session: Session, call: Call, place: Place) -> Answer:
     answer = session.client.permissions.answer or each_part
     most = answer(Rules(filter(None, map(_at_most, grants))), call, place)
     least = answer(Rules(filter(None, map(_at_least, grants))), call, place)
-    silencers = [grant for grant in grants if not grant.is_a_rule and grant.effect is Effect.DENY]
+    silencers = [grant for grant in grants if grant.silences]
     most = _unattended(most, session, [each for each in silencers if each.is_certain])
     least = _unattended(least, session, silencers)
     if most.decision is not least.decision:
@@ -96,7 +96,7 @@ def can(session: Session, call: Call, place: Place) -> Answer:
 def _at_most(grant: Grant) -> Grant | None:
     """A hook, or a key that we do not work out, may approve."""
     if not grant.is_a_rule:
-        return None if grant.effect is Effect.DENY else grant._replace(effect=Effect.ALLOW)
+        return None if grant.silences else grant._replace(effect=Effect.ALLOW)
     return grant if grant.is_certain or grant.effect is Effect.ALLOW else None
 
 

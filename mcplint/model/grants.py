@@ -88,6 +88,11 @@ class Grant(NamedTuple):
         return bool(self.calls) and self.kind not in ("hook", "other")
 
     @property
+    def silences(self) -> bool:
+        """With it, what would be a question is a denial."""
+        return bool(self.calls) and not self.is_a_rule and self.effect is Effect.DENY
+
+    @property
     def is_implied(self) -> bool:
         """It comes from a default or a mode, and is not written out."""
         return self.key is None or self.key.scale is not None

@@ -65,6 +65,8 @@ def test_a_step_has_only_its_own_servers():
         ({"allow": ["Bash(make *)"]}, "Bash(make $(rm x))", "unlisted"),
         ({"allow": ["Bash(make *)"]}, "Bash($PROGRAM x)", "unknown"),
         ({"allow": ["Bash"], "deny": ["Bash(rm *)"]}, "Bash(ls; env A=1 rm x)", "denied"),
+        ({"allow": ["Bash"], "deny": ["Bash(curl * | sh)"]}, "Bash(curl a | sh > b)", "denied"),
+        ({"allow": ["Bash"], "deny": ["Bash(make * b)"]}, "Bash(make a; echo b)", "allowed"),
         ({"deny": ["Read(.env*)"]}, "Bash(cat app/.env)", "denied"),
         ({"deny": ["Read(.env*)", "Read(!.env.example)"]}, "Read(.env.example)", "unlisted"),
         ({"deny": ["Read(!.env.example)", "Read(.env*)"]}, "Read(.env.example)", "denied"),

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from mcplint.base.paths import name_of
-from mcplint.clients.claude_code.rules import NEVER_BY_PREFIX, SHELL_READ, SHELL_WRITE, WHOLE_LINE
+from mcplint.clients.claude_code.rules import (
+    NEVER_BY_PREFIX,
+    PROTECTED,
+    SHELL_READ,
+    SHELL_WRITE,
+    WHOLE_LINE,
+)
 from mcplint.model.calls import BASH, EDIT, READ, WRITE, Call
 from mcplint.model.decisions import (
     MAY_BE_READ_ONLY,
@@ -26,8 +32,6 @@ _PROTECTED = (
     r"|\.(?:mcp\.json|claude\.json|gitconfig|gitmodules|npmrc|envrc|ripgreprc|profile|zprofile)"
     r"|\.(?:bashrc|bash_profile|zshrc|pre-commit-config\.yaml))$"
 )
-_ONLY_IN_BYPASS = Call("Edit/protected")
-"""No rule matches this, and only the mode that allows everything does."""
 _NEED_NO_APPROVAL = names("Agent Glob Grep TodoWrite ToolSearch")
 _READ_FILES = names(
     """cat head tail wc grep egrep fgrep rg ls find stat file diff cmp comm du sort cut nl od tac
@@ -86,15 +90,13 @@ _PROTECTED_FILE = Answer(Decision.ASKED, note="it asks before it edits such a fi
 def _is_protected(rules: Rules, path: str, place: Place) -> bool:
     shortest = min(place.spellings(path), key=len).lower()
     return (
-        bool(re.search(_PROTECTED, shortest)) and rules.decide(_ONLY_IN_BYPASS) < Decision.ALLOWED
+        bool(re.search(_PROTECTED, shortest)) and rules.decide(Call(PROTECTED)) < Decision.ALLOWED
     )
 
 
 def _of_line(rules: Rules, line: str, place: Place) -> Answer:
     script, as_a_whole = parse(line), rules.answer(Call(WHOLE_LINE, line))
-    parts = []
-    if (limit := rules.answer(Call(BASH, line))).decision <= Decision.ASKED:
-        parts.append(limit)
+    parts = list(_limits_on_the_whole(rules, line, script))
     is_any_command = rules.decide(Call(WHOLE_LINE)) is Decision.ALLOWED
     if not script.is_understood:
         return strictest([*parts, as_a_whole if is_any_command else NOT_FOLLOWED])
@@ -111,6 +113,18 @@ def _of_line(rules: Rules, line: str, place: Place) -> Answer:
         if command.texts[:1] == ["cd"] and command.texts[1:]:
             place = place._replace(folder=place.absolute(command.texts[-1]))
     return strictest(parts or [READ_ONLY if is_plain else as_a_whole])
+
+
+def _limits_on_the_whole(rules: Rules, line: str, script: Script) -> Iterator[Answer]:
+    """A line with a pipe is matched as one command too. Any other must be a deny rule's text."""
+    whole = Call(BASH, line)
+    limit = rules.answer(whole)
+    if limit.decision is Decision.DENIED and whole in limit.because[0].calls:
+        yield limit
+    if any(node.type == "pipeline" for node in script.nodes()):
+        words = [word.end_byte for command in script.commands for word in command.words]
+        limit = rules.answer(Call(BASH, script.between(0, max(words, default=0))))
+        yield from [limit] if limit.decision <= Decision.ASKED else []
 
 
 def _is_intricate(script: Script) -> Iterator[bool]:

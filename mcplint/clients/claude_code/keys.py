@@ -4,7 +4,16 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from mcplint.clients.claude_code import modes
-from mcplint.clients.claude_code.rules import LISTS, calls_of, read_list, whole_tool
+from mcplint.clients.claude_code.rules import (
+    LISTS,
+    PROTECTED,
+    SHELL_READ,
+    SHELL_WRITE,
+    WORKING_FOLDER,
+    calls_of,
+    read_list,
+    whole_tool,
+)
 from mcplint.formats.keys import (
     ALLOW,
     ASK,
@@ -243,6 +252,7 @@ def _offered_tools(written: Written) -> Iterable[Grant]:
     offered = [call for entry in entries for call in _whole(entry, ALLOW)]
     if "memory" in written.siblings:
         offered += map(Call, (READ, EDIT, WRITE))
+    offered += map(Call, (SHELL_READ, SHELL_WRITE, WORKING_FOLDER, PROTECTED))  # these are no tools
     return [all_but(written.key, EVERYTHING, offered)]
 
 
@@ -337,10 +347,12 @@ MACHINE: Keys = {"*.json": OF_A_MACHINE, MAIN_AGENT: _MAIN_AGENT}
 
 
 def in_an_agent(session: Session, grants: list[Grant]) -> Iterator[Grant]:
-    """Its `tools` do not limit the servers that it brings itself."""
+    """Its `tools` do not limit its own servers. A project's wide mode overrides its mode."""
     own = tuple(map(session.tools_of, session.servers))
+    is_overridden = any(each.is_a_rule and each.is_implied for each in session.inherited)
     for grant in modes.in_force(session, grants):
-        yield grant._replace(but=grant.but + own) if grant.key is OFFERED_TOOLS else grant
+        if not (is_overridden and grant.silences):
+            yield grant._replace(but=grant.but + own) if grant.key is OFFERED_TOOLS else grant
 
 
 def in_a_skill(session: Session, grants: list[Grant]) -> list[Grant]:

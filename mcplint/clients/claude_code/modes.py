@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from mcplint.clients.claude_code.rules import PRIORITIES, SHELL_READ, SHELL_WRITE, whole_tool
+from mcplint.clients.claude_code.rules import (
+    PRIORITIES,
+    SHELL_READ,
+    SHELL_WRITE,
+    WORKING_FOLDER,
+    whole_tool,
+)
 from mcplint.formats.keys import ALLOW, ASK, UNKNOWN, nobody_is_asked
 from mcplint.model.calls import BASH, EDIT, EVERYTHING, READ, WRITE, Call, server_call
 from mcplint.model.decisions import runs_any_command
@@ -21,8 +27,6 @@ MODES = Scale(
     ),
     usual="default",
 )
-WORKING_FOLDER = "Bash/folder"
-"""Asked about as a tool: a path in one of `additionalDirectories`."""
 
 _FILE_COMMANDS = ("mkdir", "touch", "rm", "rmdir", "mv", "cp", "sed -i")
 

@@ -59,6 +59,8 @@ def add_session(
         draft.consulted |= {join(draft.project_folder, path) for path in PROJECT.settings}
         inherited = project_grants(draft.workspace, draft.project_folder)
         settings |= _rules_that_name(draft, tool, inherited)
+        if tool == "Agent" and "permissionMode" in settings:
+            inherited = [grant for grant in inherited if not grant.silences]
     hooks = settings["hooks"].value if "hooks" in settings else None
     session = Session(
         name=draft.format.client.name,
