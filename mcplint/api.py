@@ -12,8 +12,8 @@ from mcplint.app import check as checking
 from mcplint.app import diff as diffing
 from mcplint.app import grants as granting
 from mcplint.app import render as rendering
+from mcplint.app.chosen_file import ChosenFileRequest
 from mcplint.app.reading import Reading
-from mcplint.app.subject import SubjectRequest
 from mcplint.base.errors import CannotProceed, allow_deep_files, describe
 from mcplint.base.words import either, quote
 from mcplint.clients.table import KINDS
@@ -159,10 +159,10 @@ def render(
             prompt=prompt,
             environ=os.environ if environ is None else environ,
         )
-        request = SubjectRequest(reading, os.fspath(path), step, project, fail_on)
+        request = ChosenFileRequest(reading, os.fspath(path), step, project, fail_on)
         result = rendering.render(request, options)
         if result.checked.fails:
-            message = f"{result.subject.document.path} does not pass the check."
+            message = f"{result.chosen_file.document.path} does not pass the check."
             raise Error(message, _as_data(result.checked)["findings"])
         return render_report(result, show_secrets)
 

@@ -11,7 +11,7 @@ from mcplint.base.terminal import all_visible
 from mcplint.base.words import quote
 from mcplint.lock.digests import values_in
 from mcplint.lock.file import ToolRecord
-from mcplint.lock.offers import is_claude
+from mcplint.lock.probed_tools import is_claude
 from mcplint.model.client import Client
 from mcplint.model.faults import Severity
 from mcplint.model.server import Server

@@ -72,7 +72,7 @@ RULE = Rule(
     topic="secrets",
     severity="error",
     manual=__doc__,
-    fatal=True,
+    stops_a_launch=True,
     applies_to=applies_to,
     check_server=check_server,
 )

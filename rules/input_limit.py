@@ -45,6 +45,6 @@ RULE = Rule(
     topic="files",
     severity="error",
     manual=__doc__,
-    fatal=True,
+    stops_a_launch=True,
     check_document=check_document,
 )

@@ -184,7 +184,7 @@ RULE = Rule(
     topic="tools",
     severity="error",
     manual=__doc__,
-    fatal=True,
+    stops_a_launch=True,
     check_server=check_server,
     check_session=check_session,
 )

@@ -68,6 +68,6 @@ RULE = Rule(
     topic="packages",
     severity="error",
     manual=__doc__,
-    fatal=True,
+    stops_a_launch=True,
     check_server=check_server,
 )

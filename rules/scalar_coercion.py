@@ -77,7 +77,7 @@ def _date_in_a_project(node: Scalar) -> Fault:
     """Quotes bring the whole section into force, so the fix changes more than this value."""
     message = "gitlab-reviewer reads this as a date, and then drops the project's section"
     fix = unsafe(edits.add_quotes(node))
-    return Fault(node.span, message, "put it in quotes", "error", fix=fix, fatal=True)
+    return Fault(node.span, message, "put it in quotes", "error", fix=fix, stops_a_launch=True)
 
 
 def _is_a_projects_own(node: Scalar, server: Server) -> bool:

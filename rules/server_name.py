@@ -71,7 +71,7 @@ RULE = Rule(
     topic="starting",
     severity="error",
     manual=__doc__,
-    fatal=True,
+    stops_a_launch=True,
     check_session=check_session,
     check_server=check_server,
 )

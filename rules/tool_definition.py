@@ -55,7 +55,7 @@ from mcplint.model.faults import Fault
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
     if context.lock is None or not context.lock.lock.probed:
         return
-    from mcplint.lock.offers import probed_servers
+    from mcplint.lock.probed_tools import probed_servers
 
     from ._tool_definitions import flaws_of
 

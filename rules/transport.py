@@ -255,6 +255,6 @@ RULE = Rule(
     topic="starting",
     severity="error",
     manual=__doc__,
-    fatal=True,
+    stops_a_launch=True,
     check_server=check_server,
 )

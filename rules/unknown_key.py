@@ -49,7 +49,7 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
             f"did you mean {quote(suggestion)}?",
             severity="error" if loses_a_setting else None,
             fix=None if is_there_already else unsafe(edits.replace(key, suggestion), enables=True),
-            fatal=unknown.misspells_required,
+            stops_a_launch=unknown.misspells_required,
         )
 
 

@@ -53,7 +53,7 @@ from mcplint.model.grants import Effect
 from mcplint.values.patterns import is_plain, shown
 
 if TYPE_CHECKING:  # only a check under a lock pays for this import
-    from mcplint.lock.offers import DeadRule
+    from mcplint.lock.probed_tools import DeadRule
 
 _IF_CHANGED = "if the server has changed, run `mcplint lock --probe`"
 
@@ -61,7 +61,7 @@ _IF_CHANGED = "if the server has changed, run `mcplint lock --probe`"
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
     if context.lock is None:
         return
-    from mcplint.lock.offers import dead_rules, name_in_rules, probed_servers
+    from mcplint.lock.probed_tools import dead_rules, name_in_rules, probed_servers
 
     records = probed_servers(document, context.lock.lock, context.files)
     for session in document.sessions:

@@ -70,7 +70,7 @@ RULE = Rule(
     topic="approval",
     severity="error",
     manual=__doc__,
-    fatal=True,
-    binding=True,
+    stops_a_launch=True,
+    cannot_be_waived=True,
     check_together=check_together,
 )

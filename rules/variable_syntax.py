@@ -25,6 +25,7 @@ Use the spelling in the help line. `--fix` rewrites it.
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
@@ -36,8 +37,30 @@ from mcplint.syntax import edits
 from mcplint.syntax.tree import Scalar
 from mcplint.values.secret_names import is_secret_name
 from mcplint.values.templates import MAX_PER_VALUE, Reference
-from mcplint.values.variable_slips import slips_in
 from mcplint.values.variables import ENVIRONMENT_FORMS, Variable, is_gitlab_name, variables_in
+
+# Only names that a server is unlikely to fill in itself, as it may fill in `{city}`.
+_WELL_KNOWN = (
+    r"workspaceFolder(?:Basename)?|workspaceRoot|userHome|(?:env|input):[A-Za-z_][\w.-]*"
+    r"|HOME|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR"
+)
+_FOLDERS = r"workspaceFolder(?:Basename)?|workspaceRoot|userHome"
+# Each mistake, with a pattern whose one group is what belongs between `${` and `}`.
+_SLIPS = {
+    "lacks its `$`": rf"(?<![${{])\{{({_WELL_KNOWN})\}}(?!\}})",
+    "lacks its braces": rf"\$({_FOLDERS})\b",
+    "has parentheses for braces": rf"\$\(({_FOLDERS}|(?:env|input):[\w.-]+)\)",
+    "lacks its `}`": rf"\$\{{({_WELL_KNOWN}|[A-Z][A-Z0-9]*_[A-Z0-9_]+)(?=[/\\][^}}$]*\Z|\Z)",
+}
+
+
+class Slip(NamedTuple):
+    written: str
+    offset: int
+    mistake: str
+    """Ends the sentence "`x` ..."."""
+    meant: str
+
 
 # ${{ secrets.TOKEN }}
 _EXPRESSION = r"\$\{\{ *(?P<context>\w+)\.(?P<name>[\w.-]+) *\}\}"
@@ -203,3 +226,11 @@ RULE = Rule(
     check_document=check_document,
     check_server=check_server,
 )
+
+
+def slips_in(text: str) -> Iterator[Slip]:
+    if "{" not in text and "$" not in text:
+        return
+    for mistake, pattern in _SLIPS.items():
+        for match in re.finditer(pattern, text):
+            yield Slip(match[0], match.start(), mistake, "${" + match[1] + "}")

@@ -67,7 +67,7 @@ def rules_page() -> str:
     for heading, group in rules_by_heading().items():
         lines += ["", f"**{heading}**", "", "| Rule | Default | Reports |", "|---|---|---|"]
         for rule in group:
-            severity = f"{rule.severity} *" if rule.fatal else rule.severity
+            severity = f"{rule.severity} *" if rule.stops_a_launch else rule.severity
             lines.append(f"| [`{rule.id}`](#{rule.id}) | {severity} | {rule.summary} |")
     for rule in all_rules().values():
         lines += ["", f"## {rule.id}", "", rule.manual_as_markdown()]

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from mcplint.app.locks import lock_for
 from mcplint.app.reading import Reading
 from mcplint.app.rules import all_rules
-from mcplint.app.scope import find_scope
 from mcplint.config.settings import CHECK_THRESHOLD, Config, require_rules
 from mcplint.config.unread_configs import beside_checked_files
 from mcplint.files.system import FileSystem
@@ -21,7 +20,22 @@ from mcplint.model.findings import Finding, at_or_above
 
 if TYPE_CHECKING:  # only a check with a baseline or a lock pays for these imports
     from mcplint.config.baseline import BaselineEntry
-    from mcplint.lock.file import HeldLock
+    from mcplint.lock.file import LockedFiles
+
+from typing import TYPE_CHECKING
+
+from mcplint.config.settings import ABOUT_UNREAD_FILES
+from mcplint.loading.documents import Target
+
+if TYPE_CHECKING:  # only the hook pays for importing git
+    from mcplint.app.commits import PendingCommit
+
+
+class FilesToCheck(NamedTuple):
+    targets: list[Target]
+    excluded: dict[str, set[str]]
+    """The targets that `exclude` matches, each with the enforced rules that still hold for it."""
+    commit: "PendingCommit | None"
 
 
 class CheckRequest(NamedTuple):
@@ -93,7 +107,7 @@ class Checker:
         self._request = request
         self._files = files = request.reading.files
         self._config = config = request.reading.config()
-        self._scope = find_scope(
+        self._scope = _files_to_check(
             request.reading, request.paths, config, request.changed, request.between
         )
 
@@ -152,18 +166,20 @@ class Checker:
         has_fixes = any(finding.fix for finding in result.findings)
         return self._with_sound_fixes(result, context) if has_fixes else result
 
-    def _held_lock(self, documents: list[Document], files: FileSystem) -> "HeldLock | None":
+    def _held_lock(self, documents: list[Document], files: FileSystem) -> "LockedFiles | None":
         if self._lock is None:
             return None
-        from mcplint.app.holding import Asked, hold, under_any_of
+        from mcplint.app.locked_files import Asked, locked_files, under_any_of
 
         commit = self._scope.commit
         covers = commit.touches if commit else under_any_of(files, self._request.paths)
-        return hold(self._lock, documents, files, Asked(covers, self._config, self._scope.targets))
+        return locked_files(
+            self._lock, documents, files, Asked(covers, self._config, self._scope.targets)
+        )
 
     def _with_sound_fixes(self, result: CheckResult, context: Context) -> CheckResult:
         from mcplint.app.fix_limits import FixLimits
-        from mcplint.lint.offers import with_sound_fixes
+        from mcplint.lint.fix_checks import with_sound_fixes
 
         limits = FixLimits(self._files, self._config, self._paths, self._scope.targets)
         findings = with_sound_fixes(result.findings, result.documents, all_rules(), context, limits)
@@ -184,3 +200,35 @@ def _less_baseline(result: CheckResult, baseline: list["BaselineEntry"]) -> Chec
         fingerprints=list(new),
         baselined=len(findings) - len(new),
     )
+
+
+def _files_to_check(
+    reading: Reading,
+    paths: Sequence[str],
+    config: Config,
+    changed: bool,
+    between: tuple[str, str] | None,
+) -> FilesToCheck:
+    """With `changed`, the paths are a commit's."""
+    commit = None
+    if changed:
+        from mcplint.app.commits import PendingCommit
+
+        commit = PendingCommit(reading.files, paths, config, between)
+
+    def targets_under(settings: Config) -> dict[str, Target]:
+        found = commit.targets(settings) if commit else reading.targets(paths, settings)
+        return {target.path: target for target in found}
+
+    included = targets_under(config)
+    targets = dict(included)
+    excluded: dict[str, set[str]] = {}
+    for base in config.enforcing_bases:
+        excludes_the_same = (base.folder, base.exclude) == (config.folder, config.exclude)
+        if excludes_the_same or not config.exclude:
+            continue
+        for path, target in targets_under(base).items():
+            if path not in included:
+                targets[path] = target
+                excluded.setdefault(path, set(ABOUT_UNREAD_FILES)).update(base.enforced)
+    return FilesToCheck(list(targets.values()), excluded, commit)

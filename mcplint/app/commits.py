@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from mcplint.app.discovery import candidates, find_targets, not_excluded
-from mcplint.app.includes import Includes
+from mcplint.app.discovery import Includes, candidates, find_targets, not_excluded
 from mcplint.base.paths import name_of, with_parents
 from mcplint.clients.unread import may_define_servers
 from mcplint.config.settings import Config

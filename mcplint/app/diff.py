@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mcplint.app.both_versions import BothVersions, read_both_versions
 from mcplint.app.own_checks import OwnChecks
 from mcplint.app.reading import Reading
-from mcplint.app.sides import Sides, read_sides
 from mcplint.base.errors import CannotProceed
 from mcplint.files import git
 from mcplint.files.trees import Trees, open_trees
@@ -51,21 +51,21 @@ def diff(request: DiffRequest) -> DiffResult:
         for path in named:
             _require_present(path, trees)
         own_checks = OwnChecks(trees, request.reading)
-        sides = read_sides(trees, named, own_checks.configs, request.reading.inputs)
+        both = read_both_versions(trees, named, own_checks.configs, request.reading.inputs)
         changes = list(own_checks.changes())
-    changes += _grant_changes(sides)
-    changes += _files_with_errors(sides)
+    changes += _grant_changes(both)
+    changes += _files_with_errors(both)
     changes += _unread_submodules(trees, named)
 
-    comparable = [entry for entry in changes if entry.path not in sides.unreadable]
+    comparable = [entry for entry in changes if entry.path not in both.unreadable]
     comparable.sort(key=lambda entry: (DIRECTIONS.index(entry.change.effect), entry.path))
-    sources = [source for document in sides.after.documents for source in document.sources]
+    sources = [source for document in both.after.documents for source in document.sources]
     return DiffResult(
         ref=request.ref,
         changes=comparable,
-        unreadable=sorted(sides.unreadable),
-        errors_before=sides.before.errors,
-        errors_after=sides.after.errors,
+        unreadable=sorted(both.unreadable),
+        errors_before=both.before.errors,
+        errors_after=both.after.errors,
         files_read=[trees.working_tree.absolute(source.path) for source in sources],
     )
 
@@ -77,25 +77,25 @@ def _require_present(path: str, trees: Trees) -> None:
         raise CannotProceed(f"{path} exists on neither side.")
 
 
-def _grant_changes(sides: Sides) -> list[FileChange]:
-    before, after = sides.before.documents, sides.after.documents
+def _grant_changes(both: BothVersions) -> list[FileChange]:
+    before, after = both.before.documents, both.after.documents
     used = used_by_others([*before, *after])
-    old, new = sides.edited()
+    old, new = both.edited()
     comparison = compare(summaries_of(old, used), summaries_of(new, used))
     suppressions = new_suppressions(before, after, comparison.moves)
     return [*comparison.changes, *replaced_agents(old, new), *suppressions]
 
 
-def _files_with_errors(sides: Sides) -> Iterator[FileChange]:
+def _files_with_errors(both: BothVersions) -> Iterator[FileChange]:
     """What its tool makes of a faulty file is not certain, so neither is what an edit does."""
     old_texts = {
         source.path: source.text
-        for document in sides.before.documents
+        for document in both.before.documents
         for source in document.sources
     }
-    old_errors = {(error.path, error.message) for error in sides.before.errors}
+    old_errors = {(error.path, error.message) for error in both.before.errors}
     first_errors = {}
-    for error in reversed(sides.after.errors):
+    for error in reversed(both.after.errors):
         is_edited = error.span.source.text != old_texts.get(error.path)
         if is_edited or (error.path, error.message) not in old_errors:
             first_errors[error.path] = error

@@ -2,15 +2,43 @@
 
 from collections.abc import Iterable, Sequence
 
-from mcplint.app.includes import Includes
 from mcplint.base.errors import CannotProceed
+from mcplint.base.globs import config_globs
 from mcplint.clients.unread import SYNTAXES, may_define_servers
-from mcplint.config.settings import Config
+from mcplint.config.settings import Config, Include
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
 from mcplint.files.walking import walk
 from mcplint.loading.documents import STDIN, Target
 from mcplint.loading.recognition import NAME_ENDINGS, claims_through, is_candidate, patterns_in
+
+
+class Includes:
+    def __init__(self, config: Config) -> None:
+        self._entries = [
+            (include, config_globs(include.folder, [include.path])) for include in config.includes
+        ]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._entries
+
+    def of(self, absolute_path: str) -> Include | None:
+        """The first entry that matches."""
+        for include, globs in self._entries:
+            if globs.matches(absolute_path):
+                return include
+        return None
+
+    def applied_to(self, target: Target, absolute_path: str) -> Target:
+        """`--kind` wins."""
+        include = None if target.kind or target.error else self.of(absolute_path)
+        if include is None:
+            return target
+        if include.replaces_a_kind:
+            return target._replace(kind=include.kind)
+        return target._replace(kind_if_unread=include.kind)
+
 
 _ENDINGS = tuple({ending.rpartition(".")[2].lower() for ending in (*NAME_ENDINGS, *SYNTAXES)})
 

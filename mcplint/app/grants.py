@@ -10,7 +10,7 @@ from mcplint.base.words import did_you_mean, quote
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.summary import SessionSummary, summaries_of
 from mcplint.loading.documents import load
-from mcplint.lock.offers import probed_servers
+from mcplint.lock.probed_tools import probed_servers
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.server import Server

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mcplint.analysis.secrets import named_scalars
 from mcplint.app.discovery import find_targets
-from mcplint.app.holding import Asked, errors_of, hold
+from mcplint.app.locked_files import Asked, errors_of, locked_files
 from mcplint.app.reading import Reading
 from mcplint.base.digests import digest_of_file
 from mcplint.base.errors import CannotProceed
@@ -24,7 +24,7 @@ from mcplint.lock import place_for_lock
 from mcplint.lock.changes import changes_since
 from mcplint.lock.digests import Data
 from mcplint.lock.file import Lock, ToolRecord, read_lock
-from mcplint.lock.offers import Records
+from mcplint.lock.probed_tools import Records
 from mcplint.lock.recording import entry_of
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
@@ -155,7 +155,7 @@ def _is_in_a_bystander(error: Finding) -> bool:
 def _changes(
     earlier: Lock, documents: list[Document], files: FileSystem, asked: Asked
 ) -> list[FileChange]:
-    held = hold(earlier, documents, files, asked)
+    held = locked_files(earlier, documents, files, asked)
     changes = changes_since(held, files)
     return sorted(changes, key=lambda entry: (DIRECTIONS.index(entry.change.effect), entry.path))
 

@@ -18,7 +18,7 @@ from mcplint.grants.waivers import baseline_growth, configuration_changes
 from mcplint.loading.recognition import format_at
 from mcplint.lock import LOCK_NAME
 from mcplint.lock.file import Lock, read_lock
-from mcplint.lock.records import record_changes
+from mcplint.lock.record_changes import record_changes
 
 
 class _Configs(NamedTuple):

@@ -6,10 +6,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from mcplint.app.admission import findings_before_launch
+from mcplint.app.before_launch import findings_before_launch
 from mcplint.app.check import CheckResult
 from mcplint.app.discovery import find_targets
-from mcplint.app.holding import Asked, hold
+from mcplint.app.locked_files import Asked, locked_files
 from mcplint.app.probe_targets import ProbeTarget, Targets, probe_targets
 from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
@@ -21,7 +21,7 @@ from mcplint.loading.documents import load
 from mcplint.lock.changes import changes_since
 from mcplint.lock.drift import Drift
 from mcplint.lock.file import Lock
-from mcplint.lock.offers import dead_rules
+from mcplint.lock.probed_tools import dead_rules
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.model.grants import Effect
@@ -123,7 +123,7 @@ def plan_probe(request: ProbeRequest, documents: Sequence[Document] | None = Non
     _require_enabled(request.servers, chosen)
     if request.lock is None:
         return ProbePlan(checked, chosen.targets, chosen.notes)
-    held = hold(request.lock, documents, reading.files, Asked())
+    held = locked_files(request.lock, documents, reading.files, Asked())
     return ProbePlan(checked, chosen.targets, chosen.notes, changes_since(held, reading.files))
 
 
@@ -161,7 +161,7 @@ def _refusals(document: Document, reading: Reading) -> list[Finding]:
 
 def _forbids_a_start(finding: Finding) -> bool:
     breaks_the_policy = finding.rule == "policy" and finding.severity == "error"
-    return finding.fatal or finding.always_fails or breaks_the_policy
+    return finding.stops_a_launch or finding.always_fails or breaks_the_policy
 
 
 def _require_enabled(names: Collection[str], chosen: Targets) -> None:

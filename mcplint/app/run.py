@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mcplint.app.recheck import Rechecker
+from mcplint.app.chosen_file import ChosenFile
 from mcplint.app.render import RenderResult
-from mcplint.app.subject import Subject
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import quote
 from mcplint.launch.plan import LaunchOptions
-from mcplint.model.steps import Approval, Call, Pipeline, Prompt, Step
+from mcplint.model.steps import Approval, Pipeline, Prompt, Step, SubPipeline
 from mcplint.runtime.cancel import Cancel, Cancelled
 from mcplint.runtime.locate import find_claude
 from mcplint.runtime.outputs import Outputs
@@ -20,6 +19,61 @@ from mcplint.runtime.variables import unset_variables
 
 if TYPE_CHECKING:  # only a run under a lock with records pays for probing
     from mcplint.app.probe import ProbeResult
+
+import re
+import threading
+
+from mcplint.app.before_launch import findings_before_launch, worth_showing
+from mcplint.clients.codegenesis import PIPELINE
+from mcplint.loading.documents import read_as
+from mcplint.model.document import Document
+from mcplint.model.findings import Finding, at_or_above
+from mcplint.syntax.tree import Scalar
+
+
+class _Expansion(NamedTuple):
+    """A variable that the CLI would expand, and the value that holds it."""
+
+    node: Scalar
+    name: str
+
+
+class Rechecker:
+    def __init__(
+        self, chosen_file: ChosenFile, reported: list[Finding], listener: Listener
+    ) -> None:
+        self._chosen_file = chosen_file
+        self._listener = listener
+        self._reported = set(map(_identity, reported))
+        self._expansions = _expansions(chosen_file.document)
+        self._lock = threading.Lock()
+
+    def checked(self, path: str, inputs: dict[str, str]) -> Pipeline:
+        """The workspace still holds the text that was first checked. No file is read again."""
+        chosen_file = self._chosen_file
+        with self._lock:
+            document = read_as(PIPELINE.kind, chosen_file.workspace, path, inputs)
+            findings = findings_before_launch(
+                document,
+                document.pipeline,
+                document.sessions,
+                chosen_file.config,
+                chosen_file.workspace.files,
+                callers=[chosen_file.document.path],
+            )
+            shown = worth_showing(findings, chosen_file.threshold)
+            new = [finding for finding in shown if _identity(finding) not in self._reported]
+            self._reported.update(map(_identity, new))
+            self._listener.rechecked(document, new)
+
+        stopping = at_or_above(findings, chosen_file.threshold)
+        if stopping or document.pipeline is None:
+            rules = ", ".join(sorted({finding.rule for finding in stopping}))
+            raise StepFailed(f"with these inputs, {path} does not pass the check ({rules})")
+        # The CLI expands `${NAME}` with no way to escape it, so a step could steal any variable.
+        if _expansions(document) - self._expansions:
+            raise StepFailed("an earlier step's output puts a `${...}` into a server of " + path)
+        return document.pipeline
 
 
 class RunResult(NamedTuple):
@@ -34,53 +88,53 @@ class RunResult(NamedTuple):
     """What the CLI or a server wrote, which may explain the error."""
 
 
-def require_runnable(subject: Subject) -> None:
+def require_runnable(chosen_file: ChosenFile) -> None:
     """For a dry run too."""
-    if subject.is_review:
+    if chosen_file.is_review:
         return
-    step, pipeline = subject.request.step, subject.pipeline
+    step, pipeline = chosen_file.request.step, chosen_file.pipeline
     if pipeline is None or not pipeline.steps:
-        raise CannotProceed(f"{subject.document.path} has no steps to run. `render` shows it.")
+        raise CannotProceed(f"{chosen_file.document.path} has no steps to run. `render` shows it.")
     if step and len(pipeline.steps) > 1:
         raise CannotProceed(f"several steps are named {quote(step)}. Give them distinct names.")
-    if not step and any(name.startswith("steps.") for name in subject.request.reading.inputs):
+    if not step and any(name.startswith("steps.") for name in chosen_file.request.reading.inputs):
         raise CannotProceed("--input steps.KEY stands in for an earlier step, so it needs --step.")
 
 
 def prepare(rendered: RenderResult, can_approve: bool, cancel: Cancel) -> RenderResult:
     """Whatever would stop the run later is said now, before anything is spent."""
-    subject, plans = rendered.subject, rendered.plans
-    require_runnable(subject)
+    chosen_file, plans = rendered.chosen_file, rendered.plans
+    require_runnable(chosen_file)
     for plan in plans:
-        if not subject.workspace.files.is_folder(plan.cwd):
+        if not chosen_file.workspace.files.is_folder(plan.cwd):
             raise CannotProceed(f"the working directory {plan.cwd} does not exist.")
-    if subject.pipeline:
-        asks = any(isinstance(step, Approval) for step in subject.pipeline.all_steps())
+    if chosen_file.pipeline:
+        asks = any(isinstance(step, Approval) for step in chosen_file.pipeline.all_steps())
         if asks and not can_approve:
             raise CannotProceed(
                 "this pipeline asks for approval, and there is no terminal. Pass --yes."
             )
-        if subject.request.step:
-            _require_values(subject.pipeline.steps[0], subject.request.reading.inputs)
+        if chosen_file.request.step:
+            _require_values(chosen_file.pipeline.steps[0], chosen_file.request.reading.inputs)
     _require_variables(rendered)
-    claude = find_claude(plans, subject.workspace.files.root, cancel) if plans else None
+    claude = find_claude(plans, chosen_file.workspace.files.root, cancel) if plans else None
     return rendered._replace(options=rendered.options._replace(claude=claude))
 
 
 def probe_recorded(prepared: RenderResult, cancel: Cancel) -> "ProbeResult | None":
     """What the servers offer now, where the lock has a record. None if it has none of them."""
-    subject, lock, options = prepared.subject, prepared.lock, prepared.options
+    chosen_file, lock, options = prepared.chosen_file, prepared.lock, prepared.options
     if lock is None or not lock.probed:
         return None
-    from mcplint.app.drift import record_for, with_drift
     from mcplint.app.probe import DEFAULT_TIMEOUT, ProbePlan, ProbeResult, probe
     from mcplint.app.probe_targets import probe_targets
+    from mcplint.app.tool_records import record_for, with_drift
     from mcplint.runtime.probe.pool import require_sdk
 
-    reading = subject.request.reading
-    found = probe_targets([subject.document], (), reading, options.environ, options.directory)
+    reading = chosen_file.request.reading
+    found = probe_targets([chosen_file.document], (), reading, options.environ, options.directory)
     running = [
-        each for each in found.targets if not set(each.sessions).isdisjoint(subject.sessions)
+        each for each in found.targets if not set(each.sessions).isdisjoint(chosen_file.sessions)
     ]
     targets = [target for target in running if record_for(target, lock, reading.files)]
     if not targets:
@@ -101,33 +155,35 @@ def probe_recorded(prepared: RenderResult, cancel: Cancel) -> "ProbeResult | Non
 
 def run(prepared: RenderResult, listener: Listener, cancel: Cancel) -> RunResult:
     """`prepared` comes from `prepare`."""
-    subject = prepared.subject
-    progress = Progress(listener, subject.workspace.files.root)
-    outputs = Outputs(subject.request.reading.inputs if subject.request.step else {})
+    chosen_file = prepared.chosen_file
+    progress = Progress(listener, chosen_file.workspace.files.root)
+    outputs = Outputs(chosen_file.request.reading.inputs if chosen_file.request.step else {})
     result = RunResult("succeeded", None, {}, None, 0, 0, progress.records)
     try:
-        if subject.pipeline:
-            recheck = Rechecker(subject, prepared.checked.findings, listener).checked
+        if chosen_file.pipeline:
+            recheck = Rechecker(chosen_file, prepared.checked.findings, listener).checked
             pipeline_run = PipelineRun(prepared.options, progress, recheck)
-            output = pipeline_run.run(subject.pipeline, outputs, cancel)
+            output = pipeline_run.run(chosen_file.pipeline, outputs, cancel)
         else:
-            output = _review(subject, prepared.options, progress, cancel)
+            output = _review(chosen_file, prepared.options, progress, cancel)
         result = result._replace(output=output)
     except StepFailed as failure:
         result = result._replace(status="failed", error=str(failure), log=failure.log)
     except Cancelled:
         result = result._replace(status="cancelled")
 
-    if subject.pipeline:
-        result = result._replace(outputs=declared_outputs(subject.pipeline, outputs))
+    if chosen_file.pipeline:
+        result = result._replace(outputs=declared_outputs(chosen_file.pipeline, outputs))
         if result.status == "succeeded":
-            _warn_of_missing_outputs(subject.pipeline, result.outputs, progress)
+            _warn_of_missing_outputs(chosen_file.pipeline, result.outputs, progress)
     return result._replace(cost_usd=progress.cost, duration_seconds=round(progress.elapsed, 3))
 
 
-def _review(subject: Subject, options: LaunchOptions, progress: Progress, cancel: Cancel) -> str:
-    with progress.step(subject.request.project or "review") as step:
-        return run_review(subject.sessions[0], options, step, cancel)
+def _review(
+    chosen_file: ChosenFile, options: LaunchOptions, progress: Progress, cancel: Cancel
+) -> str:
+    with progress.step(chosen_file.request.project or "review") as step:
+        return run_review(chosen_file.sessions[0], options, step, cancel)
 
 
 def _warn_of_missing_outputs(pipeline: Pipeline, found: dict[str, str], progress: Progress) -> None:
@@ -139,7 +195,7 @@ def _warn_of_missing_outputs(pipeline: Pipeline, found: dict[str, str], progress
 def _require_variables(rendered: RenderResult) -> None:
     """The sessions include those of sub-pipelines."""
     users: dict[str, str] = {}
-    for session, plan in zip(rendered.subject.sessions, rendered.plans, strict=True):
+    for session, plan in zip(rendered.chosen_file.sessions, rendered.plans, strict=True):
         set_names = {*rendered.options.environ, *plan.env}
         for server in session.servers.values():
             for name in unset_variables(server, set_names):
@@ -163,10 +219,23 @@ def _require_values(step: Step, inputs: Mapping[str, str]) -> None:
                 raise CannotProceed(
                     "this step's servers need its caller's inputs. Run its own file."
                 )
-    elif isinstance(step, Call):
+    elif isinstance(step, SubPipeline):
         pending = [reference for value in step.inputs.values() for reference in value.pending]
     for reference in pending:
         if reference.state == "later" and reference.name not in inputs:
             raise CannotProceed(
                 f"this step uses {quote(reference.written)}. Give --input {reference.name}=TEXT."
             )
+
+
+def _identity(finding: Finding) -> object:
+    return finding.rule, finding.span, finding.severity, finding.message
+
+
+def _expansions(document: Document) -> set[_Expansion]:
+    return {
+        _Expansion(value.node.written, name)
+        for server in document.servers
+        for value in server.values
+        for name in re.findall(r"\$\{(\w*)", value.node.text)
+    }

@@ -10,7 +10,7 @@ from mcplint.files.trees import Trees
 from mcplint.files.watched import Watched
 from mcplint.formats.format import Inputs
 from mcplint.formats.schemas import Schema
-from mcplint.formats.validation import Verdict
+from mcplint.formats.validation import Validation
 from mcplint.formats.workspace import Workspace
 from mcplint.loading.documents import Target, load_target
 from mcplint.model.client import Client
@@ -66,8 +66,8 @@ class _WorkspaceOfOneTarget(Workspace):
         self._asked.add(path)
         return self._shared.source(path, language, data)
 
-    def verdict(self, source: Source, schema: Schema, client: Client) -> Verdict:
-        return self._shared.verdict(source, schema, client)
+    def validation(self, source: Source, schema: Schema, client: Client) -> Validation:
+        return self._shared.validation(source, schema, client)
 
     def may_hold(self, folder: str, name: str) -> bool:
         """A folder's listing differs at any untracked file, so each name is asked for alone."""

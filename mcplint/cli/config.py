@@ -4,8 +4,8 @@ import sys
 
 import click
 
+from mcplint.app.chosen_file import ChosenFileRequest
 from mcplint.app.show import show
-from mcplint.app.subject import SubjectRequest
 from mcplint.cli import options, output
 from mcplint.report.publish.servers import servers_report
 from mcplint.report.servers import OUTPUTS
@@ -37,8 +37,8 @@ def show_command(
     Secrets are always masked.
     """
     reading = options.reading_of([file], input_pairs, input_file, config, kind)
-    result = show(SubjectRequest(reading, file, step, project))
-    if result.subject.sessions or not result.checked.findings:
-        sys.stdout.write(OUTPUTS[format](servers_report(result.subject)))
-    output.notes(result.notes, result.subject.document)
+    result = show(ChosenFileRequest(reading, file, step, project))
+    if result.chosen_file.sessions or not result.checked.findings:
+        sys.stdout.write(OUTPUTS[format](servers_report(result.chosen_file)))
+    output.notes(result.notes, result.chosen_file.document)
     output.stop_on_findings(result.checked)

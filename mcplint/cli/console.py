@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from mcplint.base.terminal import wants_colour
 from mcplint.base.words import count
-from mcplint.cli.outlet import Outlet
+from mcplint.cli.background_writer import BackgroundWriter
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 from mcplint.report import runs
@@ -33,7 +33,7 @@ class Console:
         self._publisher = publisher
         self._approves_all = approves_all
         self._colour = wants_colour(sys.stderr)
-        self._outlet = Outlet(sys.stderr)
+        self._writer = BackgroundWriter(sys.stderr)
         self._left_out = 0
         self._writing = threading.RLock()
         self._asking = threading.Lock()
@@ -53,9 +53,9 @@ class Console:
         with self._asking:
             cancel.check()
             with self._others_held():
-                self._outlet.drain(cancel)
+                self._writer.drain(cancel)
                 tcflush(sys.stdin, TCIFLUSH)  # what was typed before the question is no answer
-                self._outlet.write(runs.question([self._publisher.text(each) for each in texts]))
+                self._writer.write(runs.question([self._publisher.text(each) for each in texts]))
                 while not select.select([sys.stdin], [], [], POLL)[0]:
                     cancel.check()
                 answer = os.read(sys.stdin.fileno(), 4096)
@@ -65,21 +65,21 @@ class Console:
         with self._writing:
             if self._held is not None:
                 self._held.append(lines)
-            elif self._outlet.is_full:
+            elif self._writer.is_full:
                 self._left_out += lines.count("\n")
             else:
                 self._send(lines)
 
     def close(self, last_line: str, cancel: Cancel) -> None:
         self._send(last_line)
-        self._outlet.drain(cancel, _PATIENCE)
+        self._writer.drain(cancel, _PATIENCE)
 
     def _send(self, lines: str) -> None:
         if self._left_out:
             left_out = count(self._left_out, "line")
-            self._outlet.write(f"note: {left_out} left out, as stderr was not read in time.\n")
+            self._writer.write(f"note: {left_out} left out, as stderr was not read in time.\n")
             self._left_out = 0
-        self._outlet.write(lines)
+        self._writer.write(lines)
 
     @contextmanager
     def _others_held(self) -> Iterator[None]:

@@ -3,8 +3,8 @@
 import os
 from typing import TypedDict
 
+from mcplint.app.chosen_file import ChosenFileRequest
 from mcplint.app.render import RenderResult, render
-from mcplint.app.subject import SubjectRequest
 from mcplint.cli import options, output
 from mcplint.launch.plan import LaunchOptions
 from mcplint.model.faults import Severity
@@ -32,13 +32,13 @@ def render_or_stop(given: SharedOptions) -> RenderResult:
     reading = options.reading_of(
         [given["file"]], given["input_pairs"], given["input_file"], given["config"], given["kind"]
     )
-    subject = SubjectRequest(
+    chosen_file = ChosenFileRequest(
         reading, given["file"], given["step"], given["project"], given["fail_on"]
     )
     launch = LaunchOptions(
         given["claude"], given["model"], given["directory"], given["prompt"], os.environ
     )
-    rendered = render(subject, launch)
-    output.notes(rendered.notes, rendered.subject.document)
+    rendered = render(chosen_file, launch)
+    output.notes(rendered.notes, rendered.chosen_file.document)
     output.stop_on_findings(rendered.checked)
     return rendered

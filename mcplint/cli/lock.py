@@ -5,10 +5,10 @@ import sys
 
 import click
 
-from mcplint.app.drift import records_of, with_drift
 from mcplint.app.lock import LockResult, lock, with_records, write_lock
 from mcplint.app.probe import ProbeRequest, ProbeResult, plan_probe
 from mcplint.app.reading import Reading
+from mcplint.app.tool_records import records_of, with_drift
 from mcplint.base.errors import CannotProceed
 from mcplint.base.words import quote
 from mcplint.cli import options, probing

@@ -5,9 +5,9 @@ import sys
 
 import click
 
-from mcplint.app.drift import with_drift
 from mcplint.app.locks import lock_for
 from mcplint.app.probe import ProbeRequest, plan_probe
+from mcplint.app.tool_records import with_drift
 from mcplint.cli import options, probing
 from mcplint.cli.output import note
 from mcplint.report.probes import OUTPUTS

@@ -10,8 +10,8 @@ import click
 from mcplint.app.probe import DEFAULT_TIMEOUT, Probed, ProbePlan, ProbeResult, probe
 from mcplint.base.errors import CannotProceed
 from mcplint.cli import output
+from mcplint.cli.background_writer import BackgroundWriter
 from mcplint.cli.console import has_a_terminal
-from mcplint.cli.outlet import Outlet
 from mcplint.report import probes
 from mcplint.report.publish import probes as publish
 from mcplint.runtime.cancel import Cancel, Cancelled, on_signals
@@ -63,16 +63,16 @@ def _ask() -> None:
 def _probe_with_progress(plan: ProbePlan, timeout: float, cancel: Cancel) -> ProbeResult:
     if not sys.stderr.isatty():
         return probe(plan, timeout, cancel, lambda probed: None)
-    outlet = Outlet(sys.stderr)
+    writer = BackgroundWriter(sys.stderr)
     total = len(plan.by_connection())
     finished: list[Probed] = []
 
     def tell(probed: Probed) -> None:
         finished.append(probed)
-        outlet.write(probes.progress_line(publish.server(probed), len(finished), total))
+        writer.write(probes.progress_line(publish.server(probed), len(finished), total))
 
     try:
         return probe(plan, timeout, cancel, tell)
     finally:
-        outlet.write("\n")
-        outlet.drain(cancel)
+        writer.write("\n")
+        writer.drain(cancel)

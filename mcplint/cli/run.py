@@ -13,9 +13,9 @@ from mcplint.app.render import RenderResult, with_prompt
 from mcplint.app.run import RunResult, prepare, probe_recorded, require_runnable, run
 from mcplint.base.errors import CannotProceed
 from mcplint.cli import options, output
+from mcplint.cli.background_writer import BackgroundWriter
 from mcplint.cli.console import Console, has_a_terminal
 from mcplint.cli.launching import SharedOptions, render_or_stop
-from mcplint.cli.outlet import Outlet
 from mcplint.loading.documents import STDIN
 from mcplint.report import plans, runs
 from mcplint.report.publish.plans import render_report
@@ -43,8 +43,8 @@ def command(*, format: str, yes: bool, dry_run: bool, **given: Unpack[SharedOpti
     and the result to stdout.
     """
     rendered = render_or_stop(given)
-    require_runnable(rendered.subject)
-    if rendered.subject.is_review:
+    require_runnable(rendered.chosen_file)
+    if rendered.chosen_file.is_review:
         prompt = _review_prompt(given["prompt"], may_be_piped=given["file"] != STDIN)
         if prompt is None and not dry_run:
             raise CannotProceed("a review needs a prompt: give --prompt, or pipe one in.")
@@ -76,7 +76,7 @@ def _run(rendered: RenderResult, format: str, approves_all: bool, cancel: Cancel
         last_line = runs.closing_line(report)
     finally:
         console.close(last_line, cancel)
-    stdout = Outlet(sys.stdout)
+    stdout = BackgroundWriter(sys.stdout)
     stdout.write(runs.as_json(report) if format == "json" else runs.as_text(report))
     stdout.drain(cancel)
     return result.status

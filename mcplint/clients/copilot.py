@@ -61,7 +61,7 @@ def _read_agent(workspace: Workspace, format: Format, path: str, inputs: Inputs)
         return draft.finish({})
 
     opening.note_misplaced_servers(draft, root)
-    verdict = workspace.verdict(draft.source, format.schema, format.client)
+    verdict = workspace.validation(draft.source, format.schema, format.client)
     for entry in root.entries_at(format.servers_key).values():
         draft.servers.append(read_server(entry, format.client, format.kind, verdict, Scope({})))
     if draft.servers and root.text_at("target") == "vscode":

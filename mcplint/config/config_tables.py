@@ -44,7 +44,7 @@ def extended(base: Config, table: Node, rule_ids: Collection[str]) -> Config:
         severities={**base.severities, **_severities(table.get("rules"), rule_ids)},
         policy=merged_policy(base.policy, _policy(table.get("policy"))),
         enforced=_enforced(base, table, rule_ids),
-        floors=(*base.floors, base) if base.enforced else (),
+        enforcing_bases=(*base.enforcing_bases, base) if base.enforced else (),
         places={**base.places, **_places(table)},
     )
     if exclude := table.get("exclude"):
@@ -73,7 +73,7 @@ def bound_by(outer: Config, config: Config) -> Config:
     own = {rule: path for rule, path in config.enforced.items() if rule not in outer.enforced}
     return config._replace(
         enforced={**outer.enforced, **own},
-        floors=(*outer.floors, outer, *config.floors),
+        enforcing_bases=(*outer.enforcing_bases, outer, *config.enforcing_bases),
         includes=_includes_over(outer, config.includes),
         ignores=(*_enforcers_ignores(outer), *config.ignores),
     )

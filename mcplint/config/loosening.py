@@ -29,7 +29,7 @@ Globs = tuple[str, ...]
 _NOT_SETTINGS = ("path", "paths", "places", "notes")
 _COMPARED = (
     *("folder", "exclude", "includes", "fail_on", "severities", "policy", "overrides"),
-    *("ignores", "baseline", "enforced", "floors"),
+    *("ignores", "baseline", "enforced", "enforcing_bases"),
 )
 _ALLOW_LISTS = (
     *("allowed_hosts", "allowed_packages", "allowed_commands"),
@@ -65,7 +65,7 @@ class _Setting(NamedTuple, Generic[Value]):
 
 
 def config_changes(before: Config, after: Config) -> list[SettingChange]:
-    changes = [*_changes(before, after), *_enforce(before, after), *_floors(before, after)]
+    changes = [*_changes(before, after), *_enforce(before, after), *_enforcing_bases(before, after)]
     distinct: dict[object, SettingChange] = {}
     for change in changes:
         identity = change.key, change.before, change.after
@@ -339,27 +339,27 @@ def _ignore_text(ignore: Ignore) -> str:
     return "{" + ", ".join(pairs) + "}"
 
 
-def _floors(before: Config, after: Config) -> Iterator[SettingChange]:
+def _enforcing_bases(before: Config, after: Config) -> Iterator[SettingChange]:
     """A base's setting of an enforced rule counts, even where an extending file replaces it."""
-    for floor in before.floors:
+    for base in before.enforcing_bases:
         successors = [
             config
-            for config in (*after.floors, after)
-            if floor.enforced.keys() <= config.enforced.keys()
+            for config in (*after.enforcing_bases, after)
+            if base.enforced.keys() <= config.enforced.keys()
         ]
         comparisons = [
-            list(_changes(_as_floor(floor, floor), _as_floor(successor, floor)))
+            list(_changes(_as_enforced_by(base, base), _as_enforced_by(successor, base)))
             for successor in successors or [after]
         ]
         yield from min(comparisons, key=_distance)
 
 
-def _as_floor(config: Config, floor: Config) -> Config:
-    """Only the settings that bear on what `floor` enforces."""
-    has_policy = "policy" in floor.enforced
+def _as_enforced_by(config: Config, base: Config) -> Config:
+    """Only the settings that bear on what `base` enforces."""
+    has_policy = "policy" in base.enforced
 
     def levels(severities: Mapping[str, Level]) -> Mapping[str, Level]:
-        return {rule: level for rule, level in severities.items() if floor.enforcer_of(rule)}
+        return {rule: level for rule, level in severities.items() if base.enforcer_of(rule)}
 
     overrides = [
         override._replace(

@@ -103,7 +103,7 @@ class Config(NamedTuple):
     """Globs for the servers of whose tools the lock keeps only the names."""
     enforced: Mapping[str, str] = MappingProxyType({})
     """Each rule of `enforce`, with the path of the first file that names it."""
-    floors: tuple["Config", ...] = ()
+    enforcing_bases: tuple["Config", ...] = ()
     """The bases that enforce something, each as it stands before the next file extends it. Their
     enforced rules are at least as strict here as there."""
     places: Mapping[str, Span] = MappingProxyType({})
@@ -125,7 +125,7 @@ class Config(NamedTuple):
 
     def every_file(self) -> set[str]:
         """The absolute path of each file that has a say."""
-        return {path for config in (*self.floors, self) for path in config.paths}
+        return {path for config in (*self.enforcing_bases, self) for path in config.paths}
 
 
 def require_rules(names: Iterable[str], rule_ids: Collection[str], where: str = "") -> None:

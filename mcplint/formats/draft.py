@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mcplint.base.paths import folder_of
 from mcplint.formats.budget import Budget, OverBudget
 from mcplint.formats.format import Format, Inputs
-from mcplint.formats.validation import Verdict
+from mcplint.formats.validation import Validation
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client
 from mcplint.model.document import Document, NamedValue
@@ -56,16 +56,16 @@ class Draft:
         self.budget = Budget()
         self._included: set[Source] = set()
 
-    def include(self, source: Source, format: Format) -> Verdict:
+    def include(self, source: Source, format: Format) -> Validation:
         """Make a file part of the document, with what its schema says of it."""
-        verdict = self.workspace.verdict(source, format.schema, format.client)
+        validation = self.workspace.validation(source, format.schema, format.client)
         if source not in self._included:
             self._included.add(source)
             self.sources[source] = format.client
-            self.violations += verdict.violations
-            self.misplaced += verdict.misplaced
-            self.unknown_keys += verdict.unknown_keys
-        return verdict
+            self.violations += validation.violations
+            self.misplaced += validation.misplaced
+            self.unknown_keys += validation.unknown_keys
+        return validation
 
     def add_session(self, **fields: Any) -> None:
         """One for the whole file. `fields` are those of `Session`."""

@@ -23,7 +23,7 @@ from mcplint.model.grants import (
     rule,
 )
 from mcplint.syntax.tree import Entry, Node, Scalar, Sequence, Span, entries_of, scalars_of
-from mcplint.values import signs
+from mcplint.values import widening
 from mcplint.values.credentials import secrets_in
 from mcplint.values.patterns import ANY, NAME, ONE, from_glob, literal
 from mcplint.values.secret_names import is_secret_name
@@ -301,7 +301,7 @@ def _variable(written: Written) -> Iterable[Grant]:
     if is_secret_name(name) or "secrets." in value.text or secrets_in(value.text):
         return [Grant("credential", ALLOW, value.text, written.key)]
     loads_code = re.fullmatch(_SHELL_VARIABLES, name.upper())
-    effect = ALLOW if loads_code or signs.loads_other_code(name, [value.text]) else UNKNOWN
+    effect = ALLOW if loads_code or widening.loads_other_code(name, [value.text]) else UNKNOWN
     return [Grant("other", effect, value.text, written.key)]
 
 
@@ -315,7 +315,7 @@ def _of_variable(before: list[Grant], after: list[Grant]) -> Verdict:
             return Verdict("widens", "it gets a credential")
     if (after[0].kind, after[0].effect) == ("other", ALLOW):
         return Verdict("widens", "it can load other code")
-    if signs.names_a_new_host(old, new):
+    if widening.names_a_new_host(old, new):
         return Verdict("widens", "it names another host")
     return Verdict("unknown")
 

@@ -4,7 +4,7 @@ from collections import abc
 from typing import NamedTuple
 
 from mcplint.formats.filling import Scope
-from mcplint.formats.validation import Verdict
+from mcplint.formats.validation import Validation
 from mcplint.model.client import Client
 from mcplint.model.server import Parameter, Server, Setting, Value
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, entries_of, scalars_of
@@ -31,7 +31,7 @@ def read_server(
     entry: Entry,
     client: Client,
     layer: str,
-    verdict: Verdict,
+    validation: Validation,
     scope: Scope,
     inherited: Inherited | None = None,
     enabled: bool = True,
@@ -40,10 +40,10 @@ def read_server(
     """`scope` fills templates."""
     key, body = entry
     fields: Fields = entries_of(body)
-    malformed = _malformed_fields(body, client, verdict)
+    malformed = _malformed_fields(body, client, validation)
     if reshape:
         fields = reshape(fields)
-        malformed |= _malformed_parts(body, verdict)
+        malformed |= _malformed_parts(body, validation)
     if inherited:
         malformed |= inherited.base.malformed - fields.keys()
         fields = inherited.fields
@@ -78,17 +78,17 @@ def read_server(
     )
 
 
-def _malformed_fields(body: Node, client: Client, verdict: Verdict) -> frozenset[str]:
+def _malformed_fields(body: Node, client: Client, validation: Validation) -> frozenset[str]:
     is_left_empty = body.value is None and body.source.is_yaml
     if isinstance(body, Mapping) or is_left_empty:
-        return frozenset(verdict.malformed.get(body, ()))
+        return frozenset(validation.malformed.get(body, ()))
     return frozenset({"command", client.permissions.tools_key or "tools"})
 
 
-def _malformed_parts(body: Node, verdict: Verdict) -> set[str]:
+def _malformed_parts(body: Node, validation: Validation) -> set[str]:
     """By their usual names, for a client that has others or that nests them."""
     parts = [body, *(entry.value for entry in entries_of(body).values())]
-    names = {name for part in parts for name in verdict.malformed.get(part, ())}
+    names = {name for part in parts for name in validation.malformed.get(part, ())}
     return {_USUAL_NAMES.get(name, name) for name in names}
 
 

@@ -43,7 +43,7 @@ _BLOCK_KEYS = {"foreach", "parallel_foreach", "parallel", "approval", "guard"}
 _MADE_NEEDLESS_BY = {"prompt": _BLOCK_KEYS | {"use_pipeline", "context"}, "name": _BLOCK_KEYS}
 
 
-class Verdict(NamedTuple):
+class Validation(NamedTuple):
     violations: list[Violation]
     misplaced: list[Misplaced]
     unknown_keys: list[UnknownKey]
@@ -61,10 +61,10 @@ class Verdict(NamedTuple):
         return key in self.malformed.get(parent, ())
 
 
-CLEAN = Verdict([], [], [], {})
+CLEAN = Validation([], [], [], {})
 
 
-def validate(root: Node | None, schema: Schema, client: Client) -> Verdict:
+def validate(root: Node | None, schema: Schema, client: Client) -> Validation:
     if root is None or _quick(schema).accepts(root.value):
         return CLEAN
     sorter = _ErrorSorter(root, schema, client)
@@ -113,7 +113,7 @@ class _ErrorSorter:
         self.root = root
         self.servers_key = schema.servers_key
         self.client = client
-        self.verdict = Verdict([], [], [], {})
+        self.validation = Validation([], [], [], {})
         self.absent: dict[Node, dict[str, Violation]] = {}
         """For a mapping: the required keys that it lacks."""
 
@@ -132,13 +132,13 @@ class _ErrorSorter:
                 if name not in node.value:
                     self.absent.setdefault(node, {})[name] = violation._replace(expected=name)
         else:
-            self.verdict.violations.append(violation)
+            self.validation.violations.append(violation)
             if key:
                 self._mark_malformed(parent, key.text.lower())
 
-    def finish(self) -> Verdict:
+    def finish(self) -> Validation:
         """A required key that is there under a wrong spelling is one fault, not two."""
-        unknown_keys = self.verdict.unknown_keys
+        unknown_keys = self.validation.unknown_keys
         for index, unknown in enumerate(unknown_keys):
             absent = self.absent.get(unknown.parent, {})
             for name in list(absent):
@@ -147,9 +147,9 @@ class _ErrorSorter:
                     unknown_keys[index] = unknown._replace(misspells_required=True)
         for node, absent in self.absent.items():
             for name, violation in absent.items():
-                if not self.verdict.is_malformed(node, name):
-                    self.verdict.violations.append(violation)
-        return self.verdict
+                if not self.validation.is_malformed(node, name):
+                    self.validation.violations.append(violation)
+        return self.validation
 
     def _add_unknown_key(self, unknown: UnknownKey, value: Node, servers_path: str) -> None:
         key, parent = unknown.key, unknown.parent
@@ -161,19 +161,19 @@ class _ErrorSorter:
 
         if unknown.in_server and lacks_transport and looks_like_a_server:
             self._mark_malformed(parent, "command")
-            self.verdict.misplaced.append(Misplaced(key, "inside-another", "", self.client))
+            self.validation.misplaced.append(Misplaced(key, "inside-another", "", self.client))
         elif not unknown.in_server and _hides_servers(key, value):
             right = unknown.suggestion or ""
             if not right and names_servers(key.text):
                 right = servers_path or self.servers_key
-            self.verdict.misplaced.append(under_wrong_key(key, parent, right, self.client))
+            self.validation.misplaced.append(under_wrong_key(key, parent, right, self.client))
             self._mark_malformed(parent, "name", "prompt", "steps")
         else:
             is_needed = lacks_transport and unknown.suggestion in transport_keys
-            self.verdict.unknown_keys.append(unknown._replace(misspells_required=is_needed))
+            self.validation.unknown_keys.append(unknown._replace(misspells_required=is_needed))
 
     def _mark_malformed(self, parent: Node, *keys: str) -> None:
-        self.verdict.malformed.setdefault(parent, set()).update(keys)
+        self.validation.malformed.setdefault(parent, set()).update(keys)
 
 
 def _hides_servers(key: Scalar, value: Node) -> bool:

@@ -6,7 +6,7 @@ from mcplint import syntax
 from mcplint.base.paths import join
 from mcplint.files.system import FileSystem
 from mcplint.formats.schemas import Schema
-from mcplint.formats.validation import Verdict, validate
+from mcplint.formats.validation import Validation, validate
 from mcplint.model.client import Client
 from mcplint.syntax.tree import Source
 
@@ -18,7 +18,7 @@ class Workspace:
         """Files whose bytes were seen to define no server, so that none is read twice for that."""
         self._asked_for: set[str] = set()
         self._sources: dict[tuple[str, str], Source] = {}
-        self._verdicts: dict[tuple[Source, Schema], Verdict] = {}
+        self._validations: dict[tuple[Source, Schema], Validation] = {}
         self._folders: dict[str, list[str] | None] = {}
         self._folded: dict[str, set[str] | None] = {}
         self._folders_with: dict[tuple[str, str], list[str]] = {}
@@ -42,11 +42,11 @@ class Workspace:
                 self._sources[key] = syntax.unopened(path, error)
         return self._sources[key]
 
-    def verdict(self, source: Source, schema: Schema, client: Client) -> Verdict:
+    def validation(self, source: Source, schema: Schema, client: Client) -> Validation:
         key = source, schema
-        if key not in self._verdicts:
-            self._verdicts[key] = validate(source.root, schema, client)
-        return self._verdicts[key]
+        if key not in self._validations:
+            self._validations[key] = validate(source.root, schema, client)
+        return self._validations[key]
 
     def names_in(self, path: str) -> list[str] | None:
         """A folder's entries in name order, or None if this is no folder that can be listed."""

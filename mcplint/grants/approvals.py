@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mcplint.model.session import Session
-from mcplint.model.steps import Approval, Call, Loop, Parallel, Pipeline, Prompt, Step
+from mcplint.model.steps import Approval, Loop, Parallel, Pipeline, Prompt, Step, SubPipeline
 
 _MOST_COUNTED = 50
 
@@ -56,7 +56,7 @@ class _Counter:
         elif isinstance(step, Parallel):
             ends = [self.follow(branch.steps, approvals, in_loop) for branch in step.branches]
             return max(ends, default=approvals)
-        elif isinstance(step, Call) and step.pipeline:
+        elif isinstance(step, SubPipeline) and step.pipeline:
             after = self._after_call(_Visit(step.pipeline, approvals, in_loop))
             return approvals if step.optional else after
         return approvals

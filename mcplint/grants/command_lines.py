@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from mcplint.grants import facts
 from mcplint.grants.changes import Change, only_in, widens_if
-from mcplint.grants.pins import is_a_pin, is_same_package, known_trouble
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar
-from mcplint.values import signs
+from mcplint.values import widening
 from mcplint.values.arguments import Word, program_name
 from mcplint.values.commands import CommandLine
 from mcplint.values.environment import loads_code
 from mcplint.values.packages import Package
+from mcplint.values.versions import allowed_by, exact_version
+
+_ANY_VERSION = ("", "latest", "*")
+_RELEASE = r"[=v]{0,2}\d+(?:\.\d+)*"
+_COMMIT = r"[0-9a-f]{7,40}"
+
 
 _TAKES_FOLDERS = r"(?:^|/)(?:mcp-)?server-filesystem$|^mcp/filesystem$"
 """Servers whose arguments are the only folders that they may use."""
@@ -173,15 +178,15 @@ def _why_wider(old: _Line, new: _Line) -> str:
     new_folders = [folder for folder in _folders(new) if not _is_inside(folder, old_folders)]
     old_code, new_code = _texts(before.inline_code), _texts(after.inline_code)
     reasons = {
-        "it is no longer read-only": signs.drops_read_only(old.words, new.words),
-        "it reaches more folders": new_folders or signs.opens_the_disk(old.words, new.words),
+        "it is no longer read-only": widening.drops_read_only(old.words, new.words),
+        "it reaches more folders": new_folders or widening.opens_the_disk(old.words, new.words),
         "its code comes from elsewhere": only_in(
             _texts(after.registries), _texts(before.registries)
         ),
         "it runs other code": only_in(new_code, old_code) or _script_changes(old, new),
         "it can load other code": only_in(_code_loaders(after), _code_loaders(before)),
-        "a limit is lifted": signs.lifts_a_limit(old.words, new.words),
-        "it names another host": signs.names_a_new_host(old.words, new.words),
+        "a limit is lifted": widening.lifts_a_limit(old.words, new.words),
+        "it names another host": widening.names_a_new_host(old.words, new.words),
     }
     return next((reason for reason, holds in reasons.items() if holds), "")
 
@@ -205,3 +210,52 @@ def _script_changes(old: _Line, new: _Line) -> bool:
 
 def _texts(words: list[Word]) -> tuple[str, ...]:
     return tuple(word.text for word in words)
+
+
+def is_same_package(old: Package, new: Package) -> bool:
+    return (old.registry, old.name, old.extras) == (new.registry, new.name, new.extras)
+
+
+def is_a_pin(old: Package, new: Package) -> bool:
+    if not is_same_package(old, new) or not new.pinned or old.spec == new.spec:
+        return False
+    if old.registry == "docker":
+        return _pins_an_image(old, new)
+    if old.pinned:
+        return False
+    if re.fullmatch(_COMMIT, new.version) and not new.version.isdigit():  # of a git branch
+        return True
+    if old.version in _ANY_VERSION:
+        return bool(re.fullmatch(_RELEASE, new.version)) or _is_in_range(new, ">=0")
+    return _is_in_range(new, old.version)
+
+
+def _pins_an_image(old: Package, new: Package) -> bool:
+    """A digest is added, a tag replaces `latest`, or `1.2` becomes `1.2.3`."""
+    if "@" in old.spec:
+        return False
+    if old.version in _ANY_VERSION:
+        return True
+    return new.spec.startswith((f"{old.spec}@", f"{old.spec}.")) or _drops_only_the_tag(old, new)
+
+
+def _drops_only_the_tag(old: Package, new: Package) -> bool:
+    return new.spec.startswith(old.spec.removesuffix(f":{old.version}") + "@")
+
+
+def _is_in_range(package: Package, version_range: str) -> bool:
+    """A pre-release is never what a bare name gets."""
+    version = exact_version(package.registry, package.version)
+    return version is not None and bool(allowed_by(package.registry, version_range, [version]))
+
+
+def known_trouble(package: Package) -> str:
+    """Why this version is worse than the newest, in words that follow "so". Empty if it is not."""
+    from mcplint.analysis.advisories import flaws_in, malware_in
+
+    malware = malware_in(package)
+    if malware and malware.is_certain:
+        return f"it runs known malware ({', '.join(malware.ids)})"
+    if flaws := flaws_in(package):
+        return f"it runs a release with a published flaw ({', '.join(flaws.ids)})"
+    return ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mcplint.analysis.secrets import named_scalars
 from mcplint.grants.changes import Change, FileChange
-from mcplint.grants.matching import File, Pair, pair_files, pair_sessions
+from mcplint.grants.pairing import File, Pair, pair_files, pair_sessions
 from mcplint.grants.sessions import SessionComparer
 from mcplint.grants.setting_changes import setting_changes
 from mcplint.grants.summary import SessionSummary

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from mcplint.analysis.confinement import unwrapped
+from mcplint.analysis.confinement import confinement_of, unwrapped
 from mcplint.analysis.reach import reach_of
 from mcplint.grants import facts
 from mcplint.grants.changes import Change, only_in, widens_if
 from mcplint.grants.command_lines import command_line_changes, has_the_same_words
-from mcplint.grants.confinement import confinement_changes
 from mcplint.grants.leaves import Difference, differences, server_leaves
 from mcplint.grants.setting_changes import setting_changes
 from mcplint.model.grants import Direction
 from mcplint.model.server import Server
 from mcplint.syntax.tree import Scalar, Span
-from mcplint.values import signs
+from mcplint.values import widening
+from mcplint.values.arguments import Word
+from mcplint.values.hosts import parse_host
 from mcplint.values.secret_names import is_secret_name
 
 _REACH_ORDER = ("none", "remote", "confined", "process", "unknown", "open")
@@ -35,7 +36,7 @@ def server_changes(old: Server, new: Server) -> list[Change]:
     found = [*_new_facts(old, new), *by_rows]
     in_command_line = [each for each in differing if each.keys in (("command",), ("args",))]
     if in_command_line and _has_plain_command_line(old) and _has_plain_command_line(new):
-        found += confinement_changes(old, new)
+        found += _confinement_changes(old, new)
         before, after = unwrapped(old), unwrapped(new)
         is_wrapped = before is not old or after is not new
         only_the_wrapper_differs = is_wrapped and has_the_same_words(before, after)
@@ -140,13 +141,67 @@ def _why_wider(difference: Difference, server: Server) -> str:
     before = [f"{name}={text}" for text in difference.before or ()]
     after = [f"{name}={text}" for text in difference.after or ()]
     is_a_variable = difference.keys[0] == "env"
-    if signs.drops_read_only(before, after):
+    if widening.drops_read_only(before, after):
         return "it is no longer read-only"
-    if is_a_variable and signs.loads_other_code(name, difference.after or ()):
+    if is_a_variable and widening.loads_other_code(name, difference.after or ()):
         return "it can load other code"
-    if is_a_variable and signs.names_a_new_host(before, after):
+    if is_a_variable and widening.names_a_new_host(before, after):
         return "it names another host"
     names_a_host = is_a_variable and name.upper().endswith("HOST") and not is_secret_name(name)
     if names_a_host and after and facts.secret_credentials(server):
         return "its credentials may go to another host"
     return ""
+
+
+def _confinement_changes(old: Server, new: Server) -> Iterator[Change]:
+    """A wrapper that is gone shows as a wider reach, or as another command."""
+    before, after = confinement_of(old), confinement_of(new)
+    if after is None:
+        return
+    span = after.program.node.span
+    if before is None:
+        had = (reach_of(old) or "unknown",)
+        yield Change("reach-changed", "narrows", new.name, "", (), had, ("confined",), span=span)
+        return
+
+    def added(effect: Direction, noun: str, words: list[Word]) -> Iterator[Change]:
+        if words:
+            texts = tuple(map(_spelt, words))
+            yield Change("fact-added", effect, new.name, noun, after=texts, span=words[0].node.span)
+
+    def removed(effect: Direction, flag: str, words: list[Word]) -> Iterator[Change]:
+        if words:
+            texts = tuple(f"{flag} {_spelt(word)}" for word in words)
+            yield Change("switch-removed", effect, new.name, before=texts, span=span)
+
+    yield from added("widens", "host", _hosts_beyond(after.hosts, before.hosts))
+    yield from added("widens", "readable path", _beyond(after.readable, before.readable))
+    yield from added("widens", "variable", _beyond(after.variables, before.variables))
+    yield from added("widens", "writable folder", _beyond(after.writable, before.writable))
+    yield from added("narrows", "hidden path", _beyond(after.hidden, before.hidden))
+    yield from removed("narrows", "--allow-host", _hosts_beyond(before.hosts, after.hosts))
+    yield from removed("narrows", "--read", _beyond(before.readable, after.readable))
+    yield from removed("narrows", "--env", _beyond(before.variables, after.variables))
+    yield from removed("narrows", "--write", _beyond(before.writable, after.writable))
+    yield from removed("widens", "--hide", _beyond(before.hidden, after.hidden))
+
+
+def _spelt(word: Word) -> str:
+    """A value that an input fills is not the same as that value written out."""
+    written = word.node.written.text
+    return word.text if written == word.node.text else f"{written} = {word.text}"
+
+
+def _beyond(words: list[Word], others: list[Word]) -> list[Word]:
+    known = {_spelt(other) for other in others}
+    return [word for word in words if _spelt(word) not in known]
+
+
+def _hosts_beyond(words: list[Word], others: list[Word]) -> list[Word]:
+    known = [host for other in others if (host := parse_host(_spelt(other)))]
+
+    def is_covered(word: Word) -> bool:
+        host = parse_host(_spelt(word))
+        return host is not None and any(other.covers(host) for other in known)
+
+    return [word for word in _beyond(words, others) if not is_covered(word)]

@@ -29,7 +29,7 @@ def lint(
     documents: Sequence[Document], rules: Mapping[str, Rule], context: Context, selection: Selection
 ) -> Linted:
     ranking = Ranking(context.config, context.files, selection)
-    enabled = {name for name in rules if rules[name].binding or ranking.enables(name)}
+    enabled = {name for name in rules if rules[name].cannot_be_waived or ranking.enables(name)}
     running = [rule for rule in rules.values() if rule.id in enabled or selection.before_launch]
     suppressions = Suppressions(documents, context.config, context.files)
     sorter = _Sorter(enabled, ranking, suppressions, selection.before_launch)
@@ -55,7 +55,7 @@ def reading_errors(
     """The errors that leave the documents' servers in doubt, whatever is configured."""
     running = [rule for rule in rules.values() if rule.id in _ABOUT_READING]
     findings = _distinct(_run(running, documents, context))
-    return sorted((finding for finding in findings if finding.fatal), key=_place)
+    return sorted((finding for finding in findings if finding.stops_a_launch), key=_place)
 
 
 class _Sorter:
@@ -73,7 +73,7 @@ class _Sorter:
 
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in _distinct(self._ranked(findings)):
-            is_covered = not finding.binding and self._suppressions.covers(finding)
+            is_covered = not finding.cannot_be_waived and self._suppressions.covers(finding)
             if is_covered and not self._stops_any_launch(finding):
                 self.suppressed += 1
             else:
@@ -81,7 +81,7 @@ class _Sorter:
 
     def _ranked(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         for finding in findings:
-            if finding.binding or self._stops_any_launch(finding):
+            if finding.cannot_be_waived or self._stops_any_launch(finding):
                 yield finding
             elif finding.rule in self._enabled and (ranked := self._ranking.ranked(finding)):
                 yield ranked
@@ -89,7 +89,7 @@ class _Sorter:
                 self._suppressions.covers(finding)  # so that its suppression counts as used
 
     def _stops_any_launch(self, finding: Finding) -> bool:
-        return self._before_launch and finding.fatal
+        return self._before_launch and finding.stops_a_launch
 
 
 class _Checks:
@@ -146,7 +146,7 @@ def _finding(
     rule: Rule, fault: Fault, document: Document | None, server: Scalar | None = None
 ) -> Finding:
     severity = fault.severity or rule.severity
-    is_fatal = severity == "error" and (rule.fatal or fault.fatal)
+    stops_a_launch = severity == "error" and (rule.stops_a_launch or fault.stops_a_launch)
     is_second_hand = document and document.client and document.client.is_second_hand
     if is_second_hand and severity == "error" and rule.id in _ABOUT_WHAT_A_CLIENT_REFUSES:
         severity = "warning"
@@ -158,10 +158,10 @@ def _finding(
         help=fault.help,
         related=fault.related,
         fix=fault.fix,
-        fatal=is_fatal,
+        stops_a_launch=stops_a_launch,
         document=document,
         server=server,
-        binding=rule.binding,
+        cannot_be_waived=rule.cannot_be_waived,
         change=fault.change,
     )
 
@@ -179,7 +179,7 @@ def _distinct(findings: Iterable[Finding]) -> Iterable[Finding]:
 
 
 def _weight(finding: Finding) -> tuple[bool, int, bool]:
-    return finding.always_fails, SEVERITIES.index(finding.severity), finding.fatal
+    return finding.always_fails, SEVERITIES.index(finding.severity), finding.stops_a_launch
 
 
 def _place(finding: Finding) -> tuple[str, int, str]:

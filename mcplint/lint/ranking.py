@@ -16,7 +16,7 @@ class Selection(NamedTuple):
     select: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()
     before_launch: bool = False
-    """For `render` and `run`: fatal errors are reported, whatever is configured."""
+    """For `render` and `run`: errors that stop a launch are reported, whatever is configured."""
     whole_tree: bool = False
     """Every file under the configuration's folder is being checked."""
     excluded: Mapping[str, Collection[str]] = MappingProxyType({})
@@ -30,7 +30,7 @@ class Ranking:
         self._config = config
         self._selection = selection
         self._own = ByPath(config, files)
-        self._with_floors = [*(ByPath(floor, files) for floor in config.floors), self._own]
+        self._with_bases = [*(ByPath(base, files) for base in config.enforcing_bases), self._own]
         self._for_policy = self._enforcing("policy") or [self._own]
         self._has_a_policy = any(
             settings.config.policy or settings.config.overrides for settings in self._for_policy
@@ -85,7 +85,7 @@ class Ranking:
         )
 
     def _enforcing(self, rule: str) -> list[ByPath]:
-        return [settings for settings in self._with_floors if settings.config.enforcer_of(rule)]
+        return [settings for settings in self._with_bases if settings.config.enforcer_of(rule)]
 
 
 def _severity(finding: Finding, settings: ByPath) -> Severity | None:

@@ -16,7 +16,7 @@ from mcplint.model.session import Session
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:  # only a project with a lock pays for this import
-    from mcplint.lock.file import HeldLock
+    from mcplint.lock.file import LockedFiles
 
 _EXAMPLE = r"(?s)```(?P<language>\w+) (?P<verdict>bad|good) (?P<file>\S+)\n(?P<text>.*?)```"
 
@@ -42,7 +42,7 @@ class Context(NamedTuple):
     """References without a value that the coming render or run needs."""
     policies: Policies = Policies()
     """Those of the document that is being checked, after `[[overrides]]` and `enforce`."""
-    lock: "HeldLock | None" = None
+    lock: "LockedFiles | None" = None
 
 
 class Example(NamedTuple):
@@ -62,9 +62,9 @@ class Rule(NamedTuple):
     severity: Severity
     manual: str
     """Its module's docstring: a summary line, why it matters, how to mend it, and examples."""
-    fatal: bool = False
+    stops_a_launch: bool = False
     """Its errors stop `render` and `run`, whatever is configured."""
-    binding: bool = False
+    cannot_be_waived: bool = False
     """No option, setting, suppression or baseline waives its findings, or lowers them."""
     applies_to: Callable[[Client], bool] | None = None
     check_server: Callable[[Server, Context], Iterable[Fault]] | None = None

@@ -20,7 +20,7 @@ from mcplint.grants.summary import (
 )
 from mcplint.grants.waivers import configuration_changes
 from mcplint.lock.digests import Data, Restorer, digests_in, values_in
-from mcplint.lock.file import HeldLock
+from mcplint.lock.file import LockedFiles
 from mcplint.lock.rebuilding import summaries_in
 from mcplint.lock.recording import entry_of
 from mcplint.model.document import Document
@@ -28,14 +28,14 @@ from mcplint.syntax.tree import Source, Span
 
 
 @lru_cache(maxsize=1)  # two rules ask
-def changes_since(held: HeldLock, files: FileSystem) -> list[FileChange]:
+def changes_since(held: LockedFiles, files: FileSystem) -> list[FileChange]:
     """Each has a span, whose path starts from the root of `files`."""
     places = _Places(held, files)
     found = [*_grant_changes(held), *_files_with_errors(held)]
     return [*map(places.of, found), *_scope_changes(held)]
 
 
-def _grant_changes(held: HeldLock) -> Iterator[FileChange]:
+def _grant_changes(held: LockedFiles) -> Iterator[FileChange]:
     lock = held.lock
     used = used_by_others(held.documents)
     before: list[SessionSummary] = []
@@ -55,17 +55,19 @@ def _grant_changes(held: HeldLock) -> Iterator[FileChange]:
 
     newcomers = [document for document in changed if document.path not in lock.files]
     entries = {document: entry_of(document) for document in newcomers}
-    lenders: dict[str, list[Document]] = {}
+    with_its_secrets: dict[str, list[Document]] = {}
     for path in [*held.gone, *held.gone_elsewhere]:
-        lenders[path] = _holding_its_secrets(lock.files[path], entries)
-        locked = _restored(lock.files[path], [entries[each] for each in lenders[path]])
+        with_its_secrets[path] = _holding_its_secrets(lock.files[path], entries)
+        locked = _restored(lock.files[path], [entries[each] for each in with_its_secrets[path]])
         before += summaries_in(path, locked, lock.span_of(path), None)
 
     not_asked_about = set(held.gone_elsewhere)
     for entry in compare(before, summaries_of(changed, used)).changes:
         if entry.path not in not_asked_about:
             # Those that a value was put back from know how to mask it.
-            knowing = [each for side in entry.documents for each in lenders.get(side.path, ())]
+            knowing = [
+                each for side in entry.documents for each in with_its_secrets.get(side.path, ())
+            ]
             yield entry._replace(documents=entry.documents + knowing)
 
 
@@ -98,7 +100,7 @@ def _text(entry: Data | None) -> str:
     return json.dumps(entry)
 
 
-def _files_with_errors(held: HeldLock) -> Iterator[FileChange]:
+def _files_with_errors(held: LockedFiles) -> Iterator[FileChange]:
     """What its tool makes of a faulty file is not certain, so only the very text is approved."""
     first_errors = {error.path: error for error in reversed(held.errors)}
     for path, error in first_errors.items():
@@ -107,7 +109,7 @@ def _files_with_errors(held: HeldLock) -> Iterator[FileChange]:
             yield FileChange(path, change, [error.document] if error.document else [], [])
 
 
-def _scope_changes(held: HeldLock) -> Iterator[FileChange]:
+def _scope_changes(held: LockedFiles) -> Iterator[FileChange]:
     """A file that is left out is held to nothing."""
     if held.config is None:
         return
@@ -122,7 +124,7 @@ def _scope_changes(held: HeldLock) -> Iterator[FileChange]:
 class _Places:
     """The files were read from the lock's folder, and are reported from the user's."""
 
-    def __init__(self, held: HeldLock, files: FileSystem) -> None:
+    def __init__(self, held: LockedFiles, files: FileSystem) -> None:
         self._lock = held.lock
         self._files = files
         self._sources: dict[Source, Source] = {}

@@ -74,7 +74,7 @@ class Lock:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HeldLock:
+class LockedFiles:
     """A lock, and what one command holds to it."""
 
     lock: Lock

@@ -48,7 +48,7 @@ class Fault(NamedTuple):
     """Given where it differs from the rule's default."""
     related: tuple[Related, ...] = ()
     fix: Fix | None = None
-    fatal: bool = False
+    stops_a_launch: bool = False
     """It stands in for a `schema` or `transport` error, and so always stops a run."""
     change: object = None
     """A `FileChange`. `publish` masks it and puts it into words, after the message."""

@@ -16,7 +16,7 @@ class Finding(NamedTuple):
     help: str
     related: tuple[Related, ...]
     fix: Fix | None
-    fatal: bool
+    stops_a_launch: bool
     """No setting, suppression or baseline lets `render` or `run` past it."""
     document: Document | None
     """None for a finding in mcplint's own configuration."""
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     """The path of the configuration that enforces its rule. No baseline waives it."""
     always_fails: bool = False
     """It fails under a configuration that enforces it, so no other threshold lets it pass."""
-    binding: bool = False
+    cannot_be_waived: bool = False
     """Nothing waives it."""
     change: object = None
     """As in its fault."""

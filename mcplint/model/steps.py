@@ -65,7 +65,7 @@ class Guard(NamedTuple):
     error_message: Template | None
 
 
-class Call(NamedTuple):
+class SubPipeline(NamedTuple):
     name: Template
     pipeline: Pipeline | None
     """As far as it is known before the run. None if it is missing or circular."""
@@ -74,7 +74,7 @@ class Call(NamedTuple):
     optional: bool
 
 
-Step = Prompt | Loop | Parallel | Approval | Guard | Call
+Step = Prompt | Loop | Parallel | Approval | Guard | SubPipeline
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,7 +102,9 @@ class Pipeline:
                 elif isinstance(step, Parallel):
                     for branch in step.branches:
                         visit(branch.steps)
-                elif isinstance(step, Call) and step.pipeline and step.pipeline not in entered:
+                elif (
+                    isinstance(step, SubPipeline) and step.pipeline and step.pipeline not in entered
+                ):
                     entered.add(step.pipeline)
                     visit(step.pipeline.steps)
 

@@ -10,9 +10,9 @@ from mcplint.base.words import count
 from mcplint.report import Masked
 from mcplint.report.grants import Quote
 from mcplint.report.markup import code
-from mcplint.report.sentences import Change, Effect, described, joined, sentence
+from mcplint.report.sentences import Change, Direction, described, joined, sentence
 
-_HEADINGS: dict[Effect, str] = {
+_HEADINGS: dict[Direction, str] = {
     "widens": "Widens",
     "unknown": "Not shown to be harmless",
     "narrows": "Narrows",
@@ -47,7 +47,7 @@ class ChangeEntry(TypedDict):
     line: int
     defined_in: str
     kind: str
-    effect: Effect
+    effect: Direction
     widens: bool
     server: str | None
     message: str

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mcplint.report import Masked
 from mcplint.report.grants import Quote, Server
 
-Effect = Literal["widens", "unknown", "narrows"]
+Direction = Literal["widens", "unknown", "narrows"]
 
 _SENTENCES = {
     "server-removed": "server {server} is removed",
@@ -77,7 +77,7 @@ class Change(NamedTuple):
     """The file that `line` is in. It differs from `path` for a bundle or a sub-pipeline."""
     line: int
     event: str
-    effect: Effect
+    effect: Direction
     server: Masked | None
     noun: str
     keys: list[Masked]

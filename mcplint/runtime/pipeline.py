@@ -8,7 +8,6 @@ from mcplint.base.words import quote
 from mcplint.launch import LaunchOptions, launch_plan
 from mcplint.model.steps import (
     Approval,
-    Call,
     Concurrency,
     Guard,
     Loop,
@@ -16,6 +15,7 @@ from mcplint.model.steps import (
     Pipeline,
     Prompt,
     Step,
+    SubPipeline,
 )
 from mcplint.runtime.cancel import Cancel, Cancelled
 from mcplint.runtime.outputs import Outputs, as_json, items_of
@@ -54,7 +54,11 @@ class PipelineRun:
             try:
                 result = self.step(step, outputs, cancel)
             except StepFailed:
-                if self._declined or not isinstance(step, Prompt | Call) or not step.optional:
+                if (
+                    self._declined
+                    or not isinstance(step, Prompt | SubPipeline)
+                    or not step.optional
+                ):
                     raise
                 self.progress.say(step.name.fill(outputs.values), "is optional, so the run goes on")
             else:
@@ -69,7 +73,7 @@ class PipelineRun:
                 return self.loop(step, outputs, cancel)
             case Parallel():
                 return self.parallel(step, outputs, cancel)
-            case Call():
+            case SubPipeline():
                 return self.call(step, outputs, cancel)
             case Guard():
                 self.guard(step, outputs)
@@ -119,7 +123,7 @@ class PipelineRun:
         names = [branch.output_key or branch.name.fill(outputs.values) for branch in step.branches]
         return as_json(dict(zip(names, results, strict=True)))
 
-    def call(self, step: Call, outputs: Outputs, cancel: Cancel) -> str | None:
+    def call(self, step: SubPipeline, outputs: Outputs, cancel: Cancel) -> str | None:
         assert step.pipeline, "a missing sub-pipeline does not pass the gate"
         name = step.name.fill(outputs.values)
         inputs = {key: self.fill(value, outputs, name) for key, value in step.inputs.items()}

@@ -10,10 +10,29 @@ from typing import Any
 
 import tomli
 
-from mcplint.syntax.failures import MAX_NODES, OverLimit
-from mcplint.syntax.toml_errors import explain
+from mcplint.syntax.failures import MAX_NODES, Cause, OverLimit, Unreadable
 from mcplint.syntax.toml_scanner import Place, Scanner
 from mcplint.syntax.tree import Entry, Mapping, Node, Scalar, Sequence, Source
+
+# (at line 3, column 7)
+_POSITION = r"\(at line (?P<line>\d+), column (?P<column>\d+)\)$"
+
+# By how the parser's message starts.
+_CAUSES = {
+    "Invalid value": Cause("a TOML value must come here", "put text in quotes"),
+    "Unescaped": Cause("this `\\` starts no known escape", "double it, or use single quotes"),
+    "Invalid hex": Cause("this `\\` starts no known escape", "double it, or use single quotes"),
+    "Expected '='": Cause("a `=` is missing after the key", "write `key = value`"),
+    "Expected ']": Cause("this table's name is not closed", "add `]`, and quote odd names"),
+    "Expected newline": Cause("text follows the end of the value", "put text in quotes"),
+    "Unclosed": Cause("a `,` or a closing bracket is missing", "add it"),
+    "Unterminated": Cause("a string is never closed", "add the closing quote"),
+    "Illegal character": Cause(
+        "a string is open at a line end or control", "add the closing quote"
+    ),
+    "Cannot": Cause("this redefines a value or table from above", "define it in one place"),
+}
+
 
 # The closing quotes are optional, so that no pattern fails and starts again: they stay linear.
 # "text", or the same in triple quotes
@@ -35,7 +54,7 @@ def parse(source: Source) -> Node | None:
     try:
         data = tomli.loads(source.text)
     except tomli.TOMLDecodeError as error:
-        raise explain(str(error), source) from None
+        raise _explain(str(error), source) from None
     except RecursionError:
         raise OverLimit.depth() from None
     except ValueError:
@@ -68,3 +87,24 @@ def _build(data: Any, place: Place, source: Source) -> Node:
         node = Scalar(source, data, source.text[place.start : place.end], "plain")
     node.start, node.end = place.start, place.end
     return node
+
+
+def _explain(problem: str, source: Source) -> Unreadable:
+    text = source.text
+    offset = _offset_of(problem, text)
+    if text.startswith("\r", offset) and not text.startswith("\r\n", offset):
+        return Unreadable("TOML does not take CR alone as a line end", "save it with LF", offset)
+    for clue, cause in _CAUSES.items():
+        if problem.startswith(clue):
+            return cause.at(offset)
+    return Unreadable("this is not valid TOML", "write `key = value` or `[table]`", offset)
+
+
+def _offset_of(problem: str, text: str) -> int:
+    """Where the message says that the problem is, or else the end of the text."""
+    position = re.search(_POSITION, problem)
+    if not position:
+        return len(text.rstrip())
+    lines_above = text.split("\n")[: int(position["line"]) - 1]
+    line_start = sum(len(line) + 1 for line in lines_above)
+    return line_start + int(position["column"]) - 1

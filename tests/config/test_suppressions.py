@@ -8,8 +8,8 @@ import pytest
 
 from mcplint import api
 from mcplint.base.globs import config_globs
-from mcplint.config.ignores import IgnoreIndex, file_of
 from mcplint.config.settings import Ignore
+from mcplint.config.suppressions import IgnoreIndex, file_of
 
 TILDES = {"mcpServers": {"a": {"command": "~/a"}, "b": {"command": "~/b"}}}
 

@@ -424,7 +424,7 @@ finally:
         return set(done.stderr.decode().split())
 
     shutil.copytree(ROOT / "fixtures/unknown-tool/good", project.root, dirs_exist_ok=True)
-    the_locks = {"mcplint.lock.file", "mcplint.lock.changes", "mcplint.lock.offers"}
+    the_locks = {"mcplint.lock.file", "mcplint.lock.changes", "mcplint.lock.probed_tools"}
     with_a_lock = imported()
     assert the_locks <= with_a_lock
     assert "mcp" not in with_a_lock

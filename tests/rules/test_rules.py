@@ -60,7 +60,7 @@ def test_an_unknown_rule_gets_a_suggestion(project):
 
 
 def test_the_rules_that_always_stop_a_run_are_the_promised_ones():
-    assert {rule.id for rule in all_rules().values() if rule.fatal} == {
+    assert {rule.id for rule in all_rules().values() if rule.stops_a_launch} == {
         *("syntax", "input-limit", "duplicate-key", "schema", "server-name", "transport"),
         "unlocked-grant",
         *("forbidden-env", "unresolved-variable", "invalid-grant", "missing-file"),

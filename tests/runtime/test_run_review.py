@@ -7,7 +7,7 @@ import pytest
 from support.api import Use, calling
 from support.project import review
 
-from mcplint.launch.sandbox import READ_ONLY_TOOLS
+from mcplint.launch.review import READ_ONLY_TOOLS
 
 RECORD_LAUNCH = """
     if "-p" in argv:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mcplint.clients.agentic_workflows import imports
-from mcplint.clients.agentic_workflows.containers import as_command
 from mcplint.clients.agentic_workflows.settings import compare_start, compare_the_rest
 from mcplint.clients.ci.compared import Compared
 from mcplint.clients.front_matter import opening
@@ -13,13 +12,25 @@ from mcplint.formats.draft import Draft
 from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format
 from mcplint.formats.servers import read_server
+from mcplint.formats.shapes import list_at, scalar_at
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
 from mcplint.model.jobs import Hidden, InCi, Unread
 from mcplint.model.server import Server
 from mcplint.model.session import Session
-from mcplint.syntax.tree import Mapping, Node, Source, entries_of
+from mcplint.syntax.tree import (
+    Entry,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    Source,
+    entries_of,
+    scalars_of,
+)
+
+_IN_THE_COMMAND_LINE = ("container", "version", "args", "mounts", "entrypoint", "entrypointArgs")
 
 
 def read(workspace: Workspace, format: Format, path: str) -> Document:
@@ -68,7 +79,7 @@ def read(workspace: Workspace, format: Format, path: str) -> Document:
 
 def _servers(draft: Draft, source: Source) -> Iterator[Server]:
     format = draft.format
-    verdict = draft.workspace.verdict(source, format.schema, format.client)
+    verdict = draft.workspace.validation(source, format.schema, format.client)
     for entry in entries_of(source.root.get(format.servers_key) if source.root else None).values():
         yield read_server(as_command(entry), format.client, format.kind, verdict, Scope({}))
 
@@ -84,3 +95,47 @@ def _without_id_token(servers: list[Server], root: Node) -> Iterator[Fault]:
         if auth and auth.value.text_at("type") == "github-oidc":
             message = "this server gets no token, since the workflow lacks `id-token: write`"
             yield Fault(auth.key.span, message, "add it under the workflow's `permissions`")
+
+
+def as_command(entry: Entry) -> Entry:
+    """Any other server comes back as it is."""
+    name, body = entry
+    image = body.scalar("container")
+    if image is None or body.get("command"):
+        return entry
+    written = entries_of(body)
+    key = written["container"].key
+    fields = {
+        field: value
+        for field, value in written.items()
+        if field not in _IN_THE_COMMAND_LINE or not _is_plain(value.value)
+    }
+    fields["command"] = Entry(key, scalar_at(key.span, "docker"))
+    fields["args"] = Entry(key, list_at(key.span, _arguments(body, key, image)))
+    server = Mapping.of(body.source, fields)
+    server.start, server.end = body.start, body.end
+    return Entry(name, server)
+
+
+def _arguments(body: Node, key: Scalar, image: Scalar) -> Iterator[Node]:
+    yield from (scalar_at(key.span, word) for word in ("run", "--rm", "-i"))
+    for name, variable in sorted(body.entries_at("env").items()):
+        yield from (scalar_at(variable.key.span, "-e"), scalar_at(variable.key.span, name))
+    for mount in _texts(body.get("mounts")):
+        yield from (scalar_at(mount.span, "-v"), mount)
+    yield from _texts(body.get("args"))
+    if entrypoint := body.scalar("entrypoint"):
+        yield from (scalar_at(entrypoint.span, "--entrypoint"), entrypoint)
+    version = body.text_at("version")
+    yield scalar_at(image.span, f"{image.text}:{version}") if version else image
+    yield from _texts(body.get("entrypointArgs"))
+
+
+def _texts(node: Node | None) -> list[Scalar]:
+    """An expression may stand for a whole list."""
+    return [node] if isinstance(node, Scalar) and node.text else scalars_of(node)
+
+
+def _is_plain(node: Node) -> bool:
+    items = node.items if isinstance(node, Sequence) else [node]
+    return all(isinstance(item, Scalar) for item in items)

@@ -173,7 +173,7 @@ class ClaudeRun:
     def _check_settings(self, root: Node, servers: dict[str, Server]) -> bool:
         """Gives whether the CLI loads them."""
         draft = self.agent.job.draft
-        verdict = draft.workspace.verdict(root.source, SETTINGS_SCHEMA, self.agent.format.client)
+        verdict = draft.workspace.validation(root.source, SETTINGS_SCHEMA, self.agent.format.client)
         self.agent.report(verdict.violations, Hidden.TOOLS)
         draft.refusals += mistakes.limits_without_effect(root)
         draft.ignored_settings += mistakes.unread_keys(root)

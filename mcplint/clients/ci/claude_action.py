@@ -1,20 +1,66 @@
 """A step that uses anthropics/claude-code-action, or its base action."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from mcplint.clients.ci import built_in
+from mcplint.base.words import either, quote
 from mcplint.clients.ci.action_step import ActionStep, compare_inputs
 from mcplint.clients.ci.claude import ClaudeRun
 from mcplint.clients.ci.expressions import is_unknown
 from mcplint.clients.ci.flags import Arguments, read_arguments
 from mcplint.clients.ci.job import Job, Step, path_from
 from mcplint.clients.ci.words import split_like_the_action, without_comment_lines
-from mcplint.formats.shapes import scalar_at
+from mcplint.formats.filling import Scope
+from mcplint.formats.servers import read_server
+from mcplint.formats.shapes import list_at, mapping_at, scalar_at
+from mcplint.formats.validation import CLEAN
+from mcplint.model.client import Client
 from mcplint.model.faults import Fault, Severity
 from mcplint.model.grants import Effect
+from mcplint.model.server import Server
 from mcplint.syntax.excerpts import Excerpt
-from mcplint.syntax.tree import Span
+from mcplint.syntax.tree import Entry, Scalar, Span
 from mcplint.values.arguments import names
+from mcplint.values.tools import parse_grant
+
+
+class _BuiltIn(NamedTuple):
+    command: tuple[str, ...]
+    tools: tuple[str, ...] = ()
+    """All of them, where they are few."""
+
+
+_SERVERS = {
+    "github": _BuiltIn(("docker", "run", "-i", "--rm", "ghcr.io/github/github-mcp-server")),
+    "github_comment": _BuiltIn(
+        ("bun", "run", "github-comment-server.ts"), ("update_claude_comment",)
+    ),
+    "github_inline_comment": _BuiltIn(
+        ("bun", "run", "github-inline-comment-server.ts"), ("create_inline_comment",)
+    ),
+    "github_ci": _BuiltIn(
+        ("bun", "run", "github-actions-server.ts"),
+        ("get_ci_status", "get_workflow_run_details", "download_job_log"),
+    ),
+    "github_file_ops": _BuiltIn(
+        ("bun", "run", "github-file-ops-server.ts"), ("commit_files", "delete_files")
+    ),
+}
+_ANSWER_A_MENTION = ("github_comment", "github_ci")
+# Names that people expect of the `github` server, and what its version 0.17.1 has in their place.
+_NOT_IN_GITHUB = {
+    "create_issue_comment": "add_issue_comment",
+    "create_comment": "add_issue_comment",
+    "add_comment": "add_issue_comment",
+    "add_pull_request_comment": "add_issue_comment",
+    "create_pull_request_comment": "add_issue_comment",
+    "edit_issue": "update_issue",
+    "issue_read": "get_issue",
+    "issue_write": "update_issue",
+    "pull_request_read": "get_pull_request",
+}
+
 
 FULL_ACTION = "claude-code-action"
 ACTIONS = (FULL_ACTION, f"{FULL_ACTION}/base-action", "claude-code-base-action")
@@ -94,17 +140,17 @@ def _add_own_servers(action: ActionStep, arguments: Arguments, run: ClaudeRun) -
 
     # All that are granted count as started, so that no grant is overlooked.
     signs_commits = action.input("use_commit_signing").text not in ("", "false")
-    started = built_in.started(run.allowed, answers_mentions, signs_commits)
+    started = _servers_started(run.allowed, answers_mentions, signs_commits)
     own = [name for name in started if name not in run.servers]
     client = run.agent.format.client
-    run.servers |= {name: built_in.server(name, client, action.uses.span) for name in own}
+    run.servers |= {name: server(name, client, action.uses.span) for name in own}
 
     joined = [option.word.value.span for option in arguments.options if option.is_joined]
     seen = [node for node in run.allowed if not any(_is_in(node.span, span) for span in joined)]
     if _is_version_1(action):
-        run.agent.idle_grants += built_in.absent_tools(run.allowed, own)
-        run.agent.idle_grants += built_in.never_started(run.allowed, seen, own, answers_mentions)
-    surely_started = built_in.started(seen, answers_mentions, signs_commits=False)
+        run.agent.idle_grants += absent_tools(run.allowed, own)
+        run.agent.idle_grants += _never_started(run.allowed, seen, own, answers_mentions)
+    surely_started = _servers_started(seen, answers_mentions, signs_commits=False)
     return "github" in surely_started or "github_comment" in surely_started
 
 
@@ -139,3 +185,59 @@ def _advice(path: Excerpt) -> tuple[str, Severity]:
     if path_from(".", path.text) == ".mcp.json":
         return "remove the option: Claude Code loads `.mcp.json` without it", "note"
     return "write the JSON in its place, in single quotes, or use `.mcp.json`", "warning"
+
+
+def _servers_started(
+    allowed: list[Scalar], answers_mentions: bool, signs_commits: bool
+) -> list[str]:
+    """Some start only on a pull request. They are counted, as any run may be on one."""
+    granted = {grant.server for entry in allowed if (grant := parse_grant(entry.text))}
+    names = granted - {"github_file_ops"}
+    if answers_mentions:
+        names.update(_ANSWER_A_MENTION)
+    if signs_commits:
+        names.add("github_file_ops")
+    return [name for name in _SERVERS if name in names]
+
+
+def server(name: str, client: Client, place: Span) -> Server:
+    command, *arguments = [scalar_at(place, word) for word in _SERVERS[name].command]
+    fields = {
+        "command": Entry(scalar_at(place, "command"), command),
+        "args": Entry(scalar_at(place, "args"), list_at(place, arguments)),
+    }
+    entry = Entry(scalar_at(place, name), mapping_at(place, fields))
+    return read_server(entry, client, "the action", CLEAN, Scope({}))
+
+
+def absent_tools(allowed: list[Scalar], names: list[str]) -> Iterator[Fault]:
+    """The grants of tools that these servers lack."""
+    for entry in allowed:
+        grant = parse_grant(entry.text)
+        if grant is None or grant.server not in names or "*" in grant.tool:
+            continue
+        offered = _SERVERS[grant.server].tools
+        message = f"the action's `{grant.server}` server has no tool {quote(grant.tool)}"
+        if offered and grant.tool not in offered:
+            yield Fault(entry.span, message, f"write {either([quote(tool) for tool in offered])}")
+        elif not offered and grant.tool in _NOT_IN_GITHUB:
+            yield Fault(entry.span, message, f"did you mean `{_NOT_IN_GITHUB[grant.tool]}`?")
+
+
+def _never_started(
+    allowed: list[Scalar], seen: list[Scalar], names: list[str], answers_mentions: bool
+) -> Iterator[Fault]:
+    """The grants that the action overlooks when it chooses its servers. It looks at `seen`."""
+    noticed = [entry for entry in seen if not (answers_mentions and entry.text == "mcp__github")]
+    running = _servers_started(noticed, answers_mentions, signs_commits=True)
+    if "github" in running:
+        running.append("github_inline_comment")
+    for entry in allowed:
+        grant = parse_grant(entry.text)
+        if grant and grant.server in names and grant.server not in running:
+            if entry in seen:
+                help = "without a `prompt`, name a tool, as in `mcp__github__get_issue`"
+            else:
+                help = "write a space after `--allowedTools`, in place of the `=`"
+            message = f"the action does not start its `{grant.server}` server for this grant"
+            yield Fault(entry.span, message, help)

@@ -66,7 +66,7 @@ class _Reader:
         for source in pipeline.sources:
             draft.sources[source] = draft.format.client
             source.duplicates.clear()  # GitLab takes the last, as the tree does
-            verdict = draft.workspace.verdict(source, draft.format.schema, draft.format.client)
+            verdict = draft.workspace.validation(source, draft.format.schema, draft.format.client)
             draft.violations += [each for each in verdict.violations if _may_be_ours(each.node)]
             if source.root and source.root.get("spec"):
                 draft.sources[source] = None  # its second document is read too

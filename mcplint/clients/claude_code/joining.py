@@ -92,7 +92,7 @@ def as_settings(name: str, root: Node, is_loaded: bool) -> Entry:
 
 def _is_loaded(source: Source, workspace: Workspace) -> bool:
     assert source.root
-    is_valid = not workspace.verdict(source, SETTINGS_SCHEMA, CLIENT).violations
+    is_valid = not workspace.validation(source, SETTINGS_SCHEMA, CLIENT).violations
     return is_valid and not mistakes.fatal_values(source.root)
 
 
@@ -115,7 +115,7 @@ def _with_source(document: Document, source: Source, workspace: Workspace) -> Do
     root = source.root
     if root is None:
         return document
-    verdict = workspace.verdict(source, SETTINGS_SCHEMA, CLIENT)
+    verdict = workspace.validation(source, SETTINGS_SCHEMA, CLIENT)
     return replace(
         document,
         violations=[*document.violations, *verdict.violations],

@@ -11,11 +11,28 @@ from mcplint.clients.claude_code.families import (
     Family,
     is_checked,
 )
+from mcplint.clients.claude_code.server_lists import switched_off
 from mcplint.clients.plugins.membership import read_servers
 from mcplint.formats.draft import Draft
+from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format, Inputs
+from mcplint.formats.servers import read_server
+from mcplint.formats.validation import Validation
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document
+from mcplint.model.server import Server
+from mcplint.model.session import Session
+from mcplint.syntax.tree import Entry, Mapping, Node, entries_of, scalars_of
+
+_APPROVALS = (
+    "allowedTools",
+    "disabledMcpjsonServers",
+    "enableAllProjectMcpServers",
+    "enabledMcpjsonServers",
+    "enabledMcpServers",
+    "hasTrustDialogAccepted",
+)
+"""What a project's entry may allow. The rest of the file is the CLI's own state."""
 
 
 def project_servers(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
@@ -30,10 +47,8 @@ def managed_servers(workspace: Workspace, format: Format, path: str, inputs: Inp
 
 
 def user_servers(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
-    from mcplint.clients.claude_code import user_file
-
     is_moved = workspace.is_asked_for(join(folder_of(path), *MOVED_USER.settings))
-    document = user_file.read(workspace, format, path, inputs)
+    document = _read_user_file(workspace, format, path, inputs)
     return _with_its_settings(document, workspace, MOVED_USER if is_moved else USER)
 
 
@@ -86,3 +101,50 @@ def _joined(document: Document, workspace: Workspace, family: Family, paths: lis
     from mcplint.clients.claude_code.joining import with_settings
 
     return with_settings(document, workspace, family, paths)
+
+
+def _read_user_file(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
+    draft = Draft(workspace, format, path)
+    root = draft.source.root
+    if root is None:
+        return draft.finish(inputs)
+    validation = draft.include(draft.source, format)
+    everywhere = Session(
+        name=format.client.name,
+        path=path,
+        client=format.client,
+        span=draft.source.character(0),
+        servers=_servers(draft, root, validation),
+        complete=not validation.violations,
+    )
+    draft.sessions.append(replace(everywhere, settings=_approvals(root)))
+    for folder, (_, project) in root.entries_at("projects").items():
+        own = _servers(draft, project, validation)
+        servers = {**everywhere.servers, **own}
+        disabled = {name.text for name in scalars_of(project.get("disabledMcpServers"))}
+        if own or not disabled.isdisjoint(servers):
+            session = replace(everywhere, name=folder, servers=servers, refines=everywhere.name)
+            draft.sessions.append(switched_off(session, disabled))
+    return draft.finish(inputs)
+
+
+def _servers(draft: Draft, parent: Node, validation: Validation) -> dict[str, Server]:
+    format = draft.format
+    servers = {
+        name: read_server(entry, format.client, format.kind, validation, Scope({}))
+        for name, entry in parent.entries_at(format.servers_key).items()
+    }
+    draft.servers += servers.values()
+    return servers
+
+
+def _approvals(root: Node) -> dict[str, Entry]:
+    projects = {}
+    for folder, (key, project) in root.entries_at("projects").items():
+        entries = entries_of(project).items()
+        kept = {name: entry for name, entry in entries if name in _APPROVALS and entry.value.value}
+        if kept:
+            projects[folder] = Entry(key, Mapping.of(root.source, kept))
+    if not projects:
+        return {}
+    return {"projects": Entry(entries_of(root)["projects"].key, Mapping.of(root.source, projects))}

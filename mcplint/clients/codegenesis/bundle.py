@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mcplint.base.paths import folder_of, join, name_of
-from mcplint.clients.codegenesis import front_matter, markdown
+from mcplint.clients.codegenesis import front_matter
 from mcplint.clients.codegenesis.content import AGENT_FILES
 from mcplint.formats.budget import OverBudget
 from mcplint.formats.draft import Draft
@@ -126,24 +126,24 @@ class Bundle:
                 self.note_if_unloaded(agent_file)
             self._load_agents_and_skills()
             return
-        self.system_prompt += map(markdown.with_its_indent, self._pages_in(self.path))
+        self.system_prompt += map(front_matter.with_its_indent, self._pages_in(self.path))
         if agent_file:
             self.load_yaml(agent_file)
 
     def _load_agents_and_skills(self) -> None:
         if "CONTEXT.md" in self._names_in(self.path):
-            self._add_page(markdown.whole(self._text(join(self.path, "CONTEXT.md"))))
+            self._add_page(front_matter.whole(self._text(join(self.path, "CONTEXT.md"))))
         for source in self._pages_in(join(self.path, "agents")):
-            self._load_agent(markdown.read_page(source))
+            self._load_agent(front_matter.read_page(source))
         skills = join(self.path, "skills")
         for name in self._names_in(skills):
             path = join(skills, name, "SKILL.md")
             if self.workspace.exists(path):
-                self._add_page(markdown.read_page(self._text(path)).body)
+                self._add_page(front_matter.read_page(self._text(path)).body)
         if tools := self.fields.scalar("allowed_tools"):
-            self.allowed_tools = markdown.split_list(tools)
+            self.allowed_tools = front_matter.split_list(tools)
 
-    def _load_agent(self, page: markdown.Page) -> None:
+    def _load_agent(self, page: front_matter.Page) -> None:
         self._add_page(page.body)
         for name, entry in front_matter.settings_of(page.lines).items():
             self.fields.entries.setdefault(name, entry)

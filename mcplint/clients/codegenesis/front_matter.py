@@ -1,12 +1,23 @@
-"""What an agent's front matter sets, and where that is not what YAML would make of it."""
+"""A bundle's Markdown: its body, and what its front matter sets, which is not quite YAML."""
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mcplint.base.words import quote
 from mcplint.formats.server_keys import names_servers
 from mcplint.model.faults import Fault
-from mcplint.syntax.tree import Entry
+from mcplint.syntax.tree import Entry, Scalar, Source
+
+_MARK = "---"
+_LINE = re.compile(r"[^\n]+")
+
+
+class Page(NamedTuple):
+    lines: list[Entry]
+    """Every `key: value` line of the front matter, in order."""
+    body: Scalar
+
 
 # Each key of the front matter, in lower case, with the bundle's key that it sets.
 _BUNDLE_KEYS = {
@@ -77,3 +88,51 @@ def _leaves_a_parenthesis_open(tool: str) -> bool:
 
 def _indent(line: Entry) -> int:
     return line.key.span.bounds.column
+
+
+def whole(source: Source, start: int = 0) -> Scalar:
+    """The text from `start` on, trimmed."""
+    return _trimmed(source, start, len(source.text))
+
+
+def with_its_indent(source: Source) -> Scalar:
+    """The whole text, trimmed at its end only."""
+    return _between(source, 0, len(source.text.rstrip()))
+
+
+def read_page(source: Source) -> Page:
+    text = source.text
+    if not text.lstrip().startswith(_MARK):
+        return Page([], whole(source))
+    start = text.index(_MARK) + len(_MARK)
+    end = text.find(f"\n{_MARK}", start)
+    if end < 0:
+        return Page([], whole(source))
+
+    lines = []
+    for line in _LINE.finditer(text, start, end):
+        colon = text.find(":", line.start(), line.end())
+        is_comment = line[0].lstrip().startswith("#")
+        if colon >= 0 and not is_comment:
+            key = _trimmed(source, line.start(), colon)
+            lines.append(Entry(key, _trimmed(source, colon + 1, line.end())))
+    return Page(lines, whole(source, end + len(f"\n{_MARK}")))
+
+
+def split_list(node: Scalar) -> list[Scalar]:
+    """The items between a value's commas, each with its own place."""
+    parts = re.compile(r"[^,]+").finditer(node.source.text, node.start, node.end)
+    items = [_trimmed(node.source, *part.span()) for part in parts]
+    return [item for item in items if item.text]
+
+
+def _trimmed(source: Source, start: int, end: int) -> Scalar:
+    written = source.text[start:end]
+    if written.strip():
+        start += len(written) - len(written.lstrip())
+    return _between(source, start, start + len(written.strip()))
+
+
+def _between(source: Source, start: int, end: int) -> Scalar:
+    text = source.text[start:end].replace("\r\n", "\n")
+    return Scalar(source, text, text, "block").placed(start, end)

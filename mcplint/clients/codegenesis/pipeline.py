@@ -19,13 +19,13 @@ from mcplint.model.faults import Fault
 from mcplint.model.steps import (
     Approval,
     Branch,
-    Call,
     Concurrency,
     Guard,
     Loop,
     Parallel,
     Pipeline,
     Step,
+    SubPipeline,
 )
 from mcplint.model.violations import UnknownKey
 from mcplint.syntax.failures import MAX_DEPTH
@@ -204,7 +204,7 @@ class _FileReader:
         scope.produce(produced)
         return Parallel(branches, _concurrency(body))
 
-    def _call(self, node: Node, scope: Scope) -> Call:
+    def _call(self, node: Node, scope: Scope) -> SubPipeline:
         passed = {}
         for name, (_, value) in node.entries_at("inputs").items():
             if isinstance(value, Scalar):
@@ -224,7 +224,7 @@ class _FileReader:
         else:
             scope.produce([ANY_OUTPUT] if exposed is None else exposed)
         name_template = label(node, scope, "sub-pipeline")
-        return Call(name_template, child, passed, output_key, flag(node, "optional"))
+        return SubPipeline(name_template, child, passed, output_key, flag(node, "optional"))
 
     def _child(self, written: Scalar, inputs: dict[str, Input]) -> Pipeline | None:
         draft, workspace = self.draft, self.draft.workspace

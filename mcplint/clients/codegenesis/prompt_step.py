@@ -10,7 +10,7 @@ from mcplint.formats.filling import ANY_OUTPUT, Scope
 from mcplint.formats.format import Format
 from mcplint.formats.scalars import flag, number
 from mcplint.formats.servers import read_server
-from mcplint.formats.validation import Verdict
+from mcplint.formats.validation import Validation
 from mcplint.model.faults import Fault, Related
 from mcplint.model.server import Server
 from mcplint.model.session import Session
@@ -40,15 +40,16 @@ class PromptReader:
     """Reads the prompt steps of one file."""
 
     def __init__(
-        self, draft: Draft, bundle_format: Format, root: Node, verdict: Verdict, scope: Scope
+        self, draft: Draft, bundle_format: Format, root: Node, validation: Validation, scope: Scope
     ) -> None:
         self.draft = draft
         self.client = draft.format.client
         self.bundle_format = bundle_format
         self.path = root.source.path
-        self.verdict = verdict
-        self.has_all_servers = not verdict.misplaced and not any(
-            violation.subject in ("`mcp_servers`", "`settings`") for violation in verdict.violations
+        self.validation = validation
+        self.has_all_servers = not validation.misplaced and not any(
+            violation.subject in ("`mcp_servers`", "`settings`")
+            for violation in validation.violations
         )
         self.settings = root.get("settings") or Mapping.of(root.source, {})
         self.default_model = self.settings.text_at("model")
@@ -81,7 +82,7 @@ class PromptReader:
         output_key = node.text_at("output_key")
         if output_key:
             scope.produce([output_key])
-        elif self.verdict.is_malformed(node, "output_key"):
+        elif self.validation.is_malformed(node, "output_key"):
             scope.produce([ANY_OUTPUT])
         fail_message = node.scalar("fail_message")
         return Prompt(
@@ -99,7 +100,7 @@ class PromptReader:
         context = self._context(node, scope)
         bundle = context.bundle
         has_whole_context = (
-            context.exists and bundle.complete and not self.verdict.is_malformed(node, "context")
+            context.exists and bundle.complete and not self.validation.is_malformed(node, "context")
         )
         own_servers = self._servers(node, f"step {name}", scope)
         servers = self.shared_servers
@@ -142,7 +143,7 @@ class PromptReader:
 
     def _servers(self, parent: Node, layer: str, scope: Scope) -> dict[str, Server]:
         servers = {
-            name: read_server(entry, self.client, layer, self.verdict, scope)
+            name: read_server(entry, self.client, layer, self.validation, scope)
             for name, entry in parent.entries_at("mcp_servers").items()
         }
         self.draft.servers += servers.values()

@@ -66,7 +66,7 @@ def read_in_plugin(workspace: Workspace, format: Format, path: str) -> Document:
 
 def _servers(draft: Draft, root: Node) -> dict[str, Server]:
     format = draft.format
-    verdict = draft.workspace.verdict(draft.source, format.schema, format.client)
+    verdict = draft.workspace.validation(draft.source, format.schema, format.client)
     written = root.get(_SERVERS_KEY)
     if isinstance(written, Mapping) and written.entries and format.servers_key:
         message = "Claude Code documents only a list here, so these servers may not start"

@@ -10,7 +10,7 @@ from mcplint.formats.format import Format
 from mcplint.formats.server_keys import mcp_servers_key, under_wrong_key
 from mcplint.formats.servers import read_server
 from mcplint.formats.shapes import scalar_at
-from mcplint.formats.validation import Verdict
+from mcplint.formats.validation import Validation
 from mcplint.model.document import NamedValue
 from mcplint.model.faults import Fault, Related, Severity
 from mcplint.model.grants import grants_in
@@ -25,14 +25,19 @@ _BUNDLE_SUFFIXES = (".mcpb", ".dxt")
 
 class Declaration:
     def __init__(
-        self, draft: Draft, node: Node, folder: str | None, servers_format: Format, verdict: Verdict
+        self,
+        draft: Draft,
+        node: Node,
+        folder: str | None,
+        servers_format: Format,
+        validation: Validation,
     ) -> None:
         """`folder` is None for a plugin that is fetched from elsewhere."""
         self._draft = draft
         self._node = node
         self._folder = folder
         self._format = servers_format
-        self._verdict = verdict
+        self._validation = validation
         self._servers: dict[str, Server] = {}
         self._unread: list[Node] = []
         """The paths and URLs of servers that could not be looked at."""
@@ -86,7 +91,7 @@ class Declaration:
         if isinstance(node, Mapping):
             client, layer = self._format.client, self._draft.format.kind
             for entry in node.entries.values():
-                server = read_server(entry, client, layer, self._verdict, Scope({}))
+                server = read_server(entry, client, layer, self._validation, Scope({}))
                 self._draft.servers.append(server)
                 self._add(server)
         elif isinstance(node, Scalar):
@@ -143,7 +148,7 @@ class Declaration:
 
     def _not_read(self, named: Scalar, message: str, help: str, severity: Severity) -> None:
         self._unread.append(named)
-        if not any(violation.node is named for violation in self._verdict.violations):
+        if not any(violation.node is named for violation in self._validation.violations):
             self._draft.missing_files.append(Fault(named.span, message, help, severity))
 
     def _check_servers_key(self) -> None:

@@ -24,7 +24,7 @@ def read(workspace: Workspace, format: Format, path: str, servers_format: Format
         return draft.finish({})
 
     has_servers = root.get(SERVERS_KEY) is not None or workspace.exists(servers_file)
-    verdict = workspace.verdict(draft.source, format.schema, format.client)
+    verdict = workspace.validation(draft.source, format.schema, format.client)
     if has_servers:  # the schema's faults matter only where they cost a server
         draft.include(draft.source, format)
     if servers_format.plugin_folder == CLAUDE_FOLDER:

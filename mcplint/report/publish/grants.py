@@ -14,7 +14,7 @@ from mcplint.grants.summary import (
     tools_with,
     unasked_tools,
 )
-from mcplint.lock.offers import calls_itself_destructive, usable_tools
+from mcplint.lock.probed_tools import calls_itself_destructive, usable_tools
 from mcplint.model.decisions import Answer
 from mcplint.model.grants import Effect
 from mcplint.model.server import Server

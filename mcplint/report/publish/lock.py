@@ -11,11 +11,13 @@ from mcplint.lock.file import VERSION, ToolRecord
 from mcplint.lock.recording import FILLED, MEANS, UNQUOTED, WRITTEN
 from mcplint.report import Masked, publish
 from mcplint.report import lock as published
-from mcplint.report.lock_layout import laid_out
 from mcplint.report.publish import changes
 from mcplint.values.flags import Naming, name_arguments
 from mcplint.values.headers import HEADER
 from mcplint.values.masking import MASK, Redactor
+
+_WIDEST = 90
+
 
 # `Bearer ${TOKEN}`, `${input:key}`, `{{key}}` or `${{ secrets.KEY }}`. A reviewer must see which.
 _ONLY_A_VARIABLE = (
@@ -155,3 +157,21 @@ def _text_of(data: object) -> str:
     if isinstance(data, int | float):
         return json.dumps(data)
     return data if isinstance(data, str) else ""
+
+
+def laid_out(data: object, indent: str = "") -> str:
+    """Indented JSON, with whatever is short on one line. Escapes show hidden signs."""
+    if not isinstance(data, dict | list) or not data:
+        return json.dumps(data)
+    values = list(data.values()) if isinstance(data, dict) else data
+    is_an_entry = len(indent) > len("  ")
+    if is_an_entry and len(indent + json.dumps(data)) <= _WIDEST:
+        return json.dumps(data)
+    inner = indent + "  "
+    lines = [laid_out(value, inner) for value in values]
+    opening, closing = "[]"
+    if isinstance(data, dict):
+        lines = [f"{json.dumps(key)}: {line}" for key, line in zip(data, lines, strict=True)]
+        opening, closing = "{}"
+    body = ",\n".join(inner + line for line in lines)
+    return f"{opening}\n{body}\n{indent}{closing}"

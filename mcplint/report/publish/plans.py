@@ -14,7 +14,7 @@ from mcplint.values.masking import Redactor
 def render_report(result: RenderResult, show_secrets: bool = False) -> RenderReport:
     if show_secrets:
         return {"version": 1, "sessions": [_in_the_clear(plan) for plan in result.plans]}
-    redactor = redactor_of(result.subject.document)
+    redactor = redactor_of(result.chosen_file.document)
     return {"version": 1, "sessions": [_masked(redactor, plan) for plan in result.plans]}
 
 

@@ -24,8 +24,8 @@ class RunPublisher:
     """It learns more secrets as the run goes on."""
 
     def __init__(self, rendered: RenderResult) -> None:
-        self._subject = rendered.subject
-        self._redactor = new_redactor(rendered.subject.document)
+        self._chosen_file = rendered.chosen_file
+        self._redactor = new_redactor(rendered.chosen_file.document)
         if rendered.plans:
             self._learn_environment(environment(rendered.plans[0]))
 
@@ -41,7 +41,7 @@ class RunPublisher:
     def rechecked(self, document: Document, findings: list[Finding]) -> published_findings.Report:
         """The caller may know of secrets that a sub-pipeline's own inputs do not give away."""
         self._redactor.adopt(new_redactor(document))
-        result = self._subject.result_of(findings)
+        result = self._chosen_file.result_of(findings)
         return check_report(result, published_findings.OUTPUTS["text"], self._redactor)
 
     def report(self, result: RunResult) -> published.RunReport:
@@ -89,7 +89,7 @@ class RunPublisher:
     def _learn_environment(self, env: dict[str, str]) -> None:
         """A tool's result, and so the model's answer, may repeat a secret from the environment."""
         self._redactor.learn_environment(env)
-        values = [value for server in self._subject.document.servers for value in server.values]
+        values = [value for server in self._chosen_file.document.servers for value in server.values]
         for value in values:
             for variable in variables_in(value.node.text):
                 text = env.get(variable.name, "")

@@ -1,7 +1,7 @@
 """Masks a file's merged servers, each with where it came from."""
 
 from mcplint.analysis.secrets import redactor_of
-from mcplint.app.subject import Subject
+from mcplint.app.chosen_file import ChosenFile
 from mcplint.model.server import Parameter, Server
 from mcplint.model.session import Session
 from mcplint.report import Masked, MaskedData, publish
@@ -11,13 +11,13 @@ from mcplint.syntax.tree import Mapping
 from mcplint.values.masking import Redactor
 
 
-def servers_report(subject: Subject) -> published.ServersReport:
-    redactor = redactor_of(subject.document)
+def servers_report(chosen_file: ChosenFile) -> published.ServersReport:
+    redactor = redactor_of(chosen_file.document)
     return {
         "version": 1,
-        "path": publish.path(subject.document.path),
-        "kind": subject.document.kind,
-        "sessions": [_session(redactor, session) for session in subject.sessions],
+        "path": publish.path(chosen_file.document.path),
+        "kind": chosen_file.document.kind,
+        "sessions": [_session(redactor, session) for session in chosen_file.sessions],
     }
 
 

@@ -1,6 +1,7 @@
 """Works out how a server's client would start or contact it."""
 
 import os
+import re
 from typing import NamedTuple
 
 from mcplint.base.words import quote
@@ -14,12 +15,19 @@ from mcplint.runtime.probe.connection import (
     Setting,
     Transport,
 )
-from mcplint.runtime.probe.env_file import read_env_file
 from mcplint.runtime.probe.environment import inherited
 from mcplint.runtime.probe.expansion import Expander, OutsideValue, Surroundings
 from mcplint.runtime.probe.secrets import learn_outside_value
 from mcplint.syntax.tree import Node, Scalar, Sequence, entries_of
 from mcplint.values.masking import Redactor
+
+_LARGEST = 2**20
+_ASSIGNMENT = r"""(?mx)
+    ^[ \t]* (?:export[ \t]+)? (?P<name>[\w.-]+) [ \t]* = [ \t]*
+    (?: "(?P<double>(?:[^"\\]|\\.)*)" | '(?P<single>[^']*)' | (?P<bare>.*) )
+"""
+_COMMENT = r"(?:^|[ \t])#.*"
+_ESCAPES = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
 
 
 class Planned(NamedTuple):
@@ -192,3 +200,22 @@ class _Planner:
 
 def _settings(values: dict[str, str]) -> tuple[Setting, ...]:
     return tuple(Setting(name, text) for name, text in sorted(values.items()))
+
+
+def read_env_file(files: FileSystem, path: str) -> dict[str, str]:
+    try:
+        data = files.read(path)
+    except (OSError, ValueError):
+        raise ProbeFailed(f"its `envFile`, {files.relative(path)}, cannot be read") from None
+    if len(data) > _LARGEST:
+        raise ProbeFailed(f"its `envFile`, {files.relative(path)}, is larger than 1 MiB")
+    text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return {match["name"]: _value(match) for match in re.finditer(_ASSIGNMENT, text)}
+
+
+def _value(match: re.Match[str]) -> str:
+    if match["double"] is not None:
+        return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), match["double"])
+    if match["single"] is not None:
+        return match["single"]
+    return re.sub(_COMMENT, "", match["bare"]).strip()

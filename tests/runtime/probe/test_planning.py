@@ -10,7 +10,7 @@ from mcplint.clients.table import FORMATS
 from mcplint.files.disk import Disk
 from mcplint.report.probes import intentions
 from mcplint.report.publish.probes import intents
-from mcplint.runtime.probe.env_file import read_env_file
+from mcplint.runtime.probe.planning import read_env_file
 
 ENVIRON = {"HOME": "/home/me", "PATH": "/bin", "REGION": "north", "API_TOKEN": "q7Lw2-zzTop9-x"}
 URL = "https://mcp.example.com/mcp"

@@ -28,7 +28,7 @@ from mcplint.model.findings import Finding
 _UNPARSED = ("syntax", "input-limit", "duplicate-key")
 
 
-class Side(NamedTuple):
+class Version(NamedTuple):
     documents: list[Document]
     errors: list[Finding]
 
@@ -43,9 +43,9 @@ class Side(NamedTuple):
         }
 
 
-class Sides(NamedTuple):
-    before: Side
-    after: Side
+class BothVersions(NamedTuple):
+    before: Version
+    after: Version
     unreadable: set[str]
 
     def edited(self) -> tuple[list[Document], list[Document]]:
@@ -55,9 +55,9 @@ class Sides(NamedTuple):
         return [old for old in before if old not in same], [new for new in after if new not in same]
 
 
-def read_sides(
+def read_both_versions(
     trees: Trees, named: Sequence[str], configs: Sequence[Config], inputs: Inputs
-) -> Sides:
+) -> BothVersions:
     """`named` narrows the comparison to some files and folders.
 
     A file is left out only if every one of `configs` excludes it. All have the same `includes`.
@@ -84,7 +84,7 @@ def read_sides(
         for document in after.documents
         if document.path in unparsed and _is_an_untouched_bystander(document, trees)
     }
-    return Sides(before, after, unparsed | disguised)
+    return BothVersions(before, after, unparsed | disguised)
 
 
 class _Reader:
@@ -118,10 +118,10 @@ class _Reader:
             ]
         )
 
-    def side(self, without_errors: Set[Document] = frozenset()) -> Side:
+    def side(self, without_errors: Set[Document] = frozenset()) -> Version:
         documents = without_parts([self.documents[path] for path in sorted(self.documents)])
         in_doubt = [document for document in documents if document not in without_errors]
-        return Side(documents, reading_errors(in_doubt, self._files))
+        return Version(documents, reading_errors(in_doubt, self._files))
 
     def _is_shared(self, path: str) -> bool:
         """Settings that git now ignores are gone for everyone else."""

@@ -18,7 +18,7 @@ from mcplint.formats.workspace import Workspace
 from mcplint.grants.summary import used_by_others
 from mcplint.loading import recognition
 from mcplint.loading.documents import STDIN, Target, load
-from mcplint.lock.file import HeldLock, Lock
+from mcplint.lock.file import Lock, LockedFiles
 from mcplint.model.document import Document
 from mcplint.model.findings import Finding
 
@@ -38,7 +38,9 @@ def under_any_of(files: FileSystem, paths: Sequence[str]) -> Callable[[str], boo
     return lambda path: not tops.isdisjoint(files.folders_above(path))
 
 
-def hold(lock: Lock, documents: Sequence[Document], files: FileSystem, asked: Asked) -> HeldLock:
+def locked_files(
+    lock: Lock, documents: Sequence[Document], files: FileSystem, asked: Asked
+) -> LockedFiles:
     at_top = rooted_at(files, lock.top)
     held = _read_as_locked(lock, documents, files, asked)
 
@@ -48,11 +50,11 @@ def hold(lock: Lock, documents: Sequence[Document], files: FileSystem, asked: As
     unseen = [path for path in locked if path not in seen and path not in absorbed]
     unlocked = seen.difference(locked)
     new = [document for document in held if document.path in unlocked]
-    strays = _strays(new, at_top, asked.config) if asked.config else set()
+    dependent = _only_used_by_others(new, at_top, asked.config) if asked.config else set()
     wanted = [
         path
         for path in unseen
-        if asked.covers(at_top.absolute(path)) or strays.intersection(_uses(lock, path))
+        if asked.covers(at_top.absolute(path)) or dependent.intersection(_uses(lock, path))
     ]
     # A locked file that no longer looks like ours, or is now left out, may still be in use.
     still_there = [
@@ -60,11 +62,11 @@ def hold(lock: Lock, documents: Sequence[Document], files: FileSystem, asked: As
     ]
     targets = [Target(path, named=True, kind=lock.files[path]["kind"]) for path in still_there]
     held += load(targets, Workspace(at_top), {})
-    held_through_others = strays & used_by_others(held)
+    held_through_others = dependent & used_by_others(held)
     held = [document for document in held if document.path not in held_through_others]
 
     others = sorted(set(unseen).difference(wanted)) if unlocked else []
-    return HeldLock(
+    return LockedFiles(
         lock=lock,
         documents=held,
         errors=errors_of(held, at_top),
@@ -124,7 +126,7 @@ def _left_out(lock: Lock, paths: set[str], at_top: FileSystem) -> set[str]:
     return outside | excluded | ignored_by_git(at_top, new - outside - excluded)
 
 
-def _strays(new: list[Document], files: FileSystem, config: Config) -> set[str]:
+def _only_used_by_others(new: list[Document], files: FileSystem, config: Config) -> set[str]:
     """Files that mean something only to another, as the `--mcp-config` of a workflow does."""
     found_alone = {target.path for target in candidates(files, [each.path for each in new], config)}
     return {each.path for each in new if not each.is_read or each.path not in found_alone}

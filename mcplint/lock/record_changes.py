@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mcplint.grants.changes import Change, Event, FileChange
 from mcplint.lock.drift import drift_between
 from mcplint.lock.file import Lock, ToolRecord
-from mcplint.lock.offers import Records
+from mcplint.lock.probed_tools import Records
 from mcplint.lock.rebuilding import name_of_label
 
 

@@ -15,7 +15,7 @@ _PIECE = 4096
 _PATIENCE_AFTER_A_SIGNAL = 0.5
 
 
-class Outlet:
+class BackgroundWriter:
     """A thread does the writing. It bypasses the stream's buffer, which Python flushes at exit."""
 
     def __init__(self, stream: TextIO) -> None:

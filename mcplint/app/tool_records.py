@@ -12,7 +12,7 @@ from mcplint.app.probe_targets import ProbeTarget
 from mcplint.files.system import FileSystem
 from mcplint.lock.drift import Drift, drift_between
 from mcplint.lock.file import Lock, ToolRecord
-from mcplint.lock.offers import launch_of, records_in
+from mcplint.lock.probed_tools import launch_of, records_in
 from mcplint.model.tools import Offer
 from mcplint.values.masking import mask
 

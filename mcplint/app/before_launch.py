@@ -17,7 +17,7 @@ from mcplint.model.steps import Pipeline
 from mcplint.values.templates import Reference
 
 if TYPE_CHECKING:
-    from mcplint.lock.file import HeldLock
+    from mcplint.lock.file import LockedFiles
 
 
 def findings_before_launch(
@@ -27,7 +27,7 @@ def findings_before_launch(
     config: Config,
     files: FileSystem,
     callers: Sequence[str] = (),
-    lock: "HeldLock | None" = None,
+    lock: "LockedFiles | None" = None,
 ) -> list[Finding]:
     """`pipeline` and `sessions` are the parts of the document that are about to run."""
     rules = all_rules()

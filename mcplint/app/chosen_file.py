@@ -17,10 +17,10 @@ from mcplint.model.document import Document
 from mcplint.model.faults import Severity
 from mcplint.model.findings import Finding
 from mcplint.model.session import Session
-from mcplint.model.steps import Call, Pipeline, Prompt
+from mcplint.model.steps import Pipeline, Prompt, SubPipeline
 
 
-class SubjectRequest(NamedTuple):
+class ChosenFileRequest(NamedTuple):
     reading: Reading
     file: str
     step: str | None = None
@@ -28,8 +28,8 @@ class SubjectRequest(NamedTuple):
     fail_on: Severity | None = None
 
 
-class Subject(NamedTuple):
-    request: SubjectRequest
+class ChosenFile(NamedTuple):
+    request: ChosenFileRequest
     workspace: Workspace
     document: Document
     config: Config
@@ -64,7 +64,7 @@ class Subject(NamedTuple):
         return notes + _unused_input_notes(self) if self.sessions else notes
 
 
-def read_subject(request: SubjectRequest) -> Subject:
+def read_chosen_file(request: ChosenFileRequest) -> ChosenFile:
     reading = request.reading
     workspace = Workspace(reading.files)
     target = named_target(reading.files, request.file, reading.kind)
@@ -72,10 +72,10 @@ def read_subject(request: SubjectRequest) -> Subject:
     document = load_one(as_included(reading.files, target, config), workspace, reading.inputs)
     was_given_up = document.over_limit and not document.sessions
     if document.source.root is None or was_given_up:  # its errors say more than a missing step
-        return Subject(request, workspace, document, config, document.pipeline, [])
+        return ChosenFile(request, workspace, document, config, document.pipeline, [])
     pipeline = _chosen_pipeline(document, request.step)
     sessions = _chosen_sessions(document, pipeline, request.project)
-    return Subject(request, workspace, document, config, pipeline, sessions)
+    return ChosenFile(request, workspace, document, config, pipeline, sessions)
 
 
 def _chosen_pipeline(document: Document, name: str | None) -> Pipeline | None:
@@ -84,7 +84,7 @@ def _chosen_pipeline(document: Document, name: str | None) -> Pipeline | None:
         return whole
     if whole is None:
         raise CannotProceed("--step applies to pipelines only.")
-    named = [step for step in whole.all_steps() if isinstance(step, Prompt | Call)]
+    named = [step for step in whole.all_steps() if isinstance(step, Prompt | SubPipeline)]
     chosen = [step for step in named if step.name.fill() == name]
     if not chosen:
         hint = did_you_mean(name, [step.name.fill() for step in named])
@@ -110,27 +110,27 @@ def projects_of(document: Document) -> list[Session]:
     ]
 
 
-def _review_notes(subject: Subject) -> list[str]:
+def _review_notes(chosen_file: ChosenFile) -> list[str]:
     notes = []
-    if subject.request.reading.inputs:
+    if chosen_file.request.reading.inputs:
         notes.append("review settings have no inputs, so --input has no effect.")
-    project = subject.request.project
-    names = [session.name for session in projects_of(subject.document)]
+    project = chosen_file.request.project
+    names = [session.name for session in projects_of(chosen_file.document)]
     if project and project not in names:
         hint = did_you_mean(project, names)
         notes.append(f"{quote(project)} has no section, so the global settings apply.{hint}")
     return notes
 
 
-def _unused_input_notes(subject: Subject) -> list[str]:
-    if subject.document.pipeline is None:
+def _unused_input_notes(chosen_file: ChosenFile) -> list[str]:
+    if chosen_file.document.pipeline is None:
         return []
-    used = set(subject.document.pipeline.names_used)
-    if subject.request.step:
-        for session in subject.sessions:
+    used = set(chosen_file.document.pipeline.names_used)
+    if chosen_file.request.step:
+        for session in chosen_file.sessions:
             used.update(reference.name for reference in session.pending)
     return [
         f"nothing uses the input {quote(name)}.{did_you_mean(name, used)}"
-        for name in subject.request.reading.inputs
+        for name in chosen_file.request.reading.inputs
         if name not in used
     ]
