@@ -13,7 +13,7 @@ SETTINGS = claude.SETTINGS
 
 @pytest.mark.parametrize(
     ("client", "seed"),
-    [(claude.PROJECT, 4), (claude.IN_A_SKILL, 4), (claude.IN_A_SUBAGENT, 3)],
+    [(claude.PROJECT, 0), (claude.IN_A_SKILL, 4), (claude.IN_A_SUBAGENT, 3)],
     ids=["project", "skill", "subagent"],
 )
 def test_a_random_trial(client, seed):
