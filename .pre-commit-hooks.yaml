@@ -11,7 +11,11 @@
     | \.toml$
     | (^|/)mcplint\.lock$
     | (^|/)[^/]*\.code\-workspace$
+    | (^|/)\.agents/plugins/marketplace\.json$
     | (^|/)\.ai/mcp/mcp\.json$
+    | (^|/)\.aiderignore$
+    | (^|/)\.aiexclude$
+    | (^|/)\.aiignore$
     | (^|/)\.amazonq/cli\-agents/[^/]*\.json$
     | (^|/)\.amazonq/mcp\.json$
     | (^|/)\.amp/settings\.json$
@@ -24,8 +28,10 @@
     | (^|/)\.claude/settings\.json$
     | (^|/)\.claude/settings\.local\.json$
     | (^|/)\.cline/mcp\.json$
+    | (^|/)\.clineignore$
     | (^|/)\.codeium/mcp_config\.json$
     | (^|/)\.codeium/windsurf/mcp_config\.json$
+    | (^|/)\.codeiumignore$
     | (^|/)\.codex\-plugin/plugin\.json$
     | (^|/)\.codex/hooks\.json$
     | (^|/)\.codex/rules/[^/]*\.rules$
@@ -35,34 +41,60 @@
     | (^|/)\.continue/mcpServers/[^/]*\.json$
     | (^|/)\.copilot/mcp\-config\.json$
     | (^|/)\.crush\.json$
+    | (^|/)\.cursor\-plugin/marketplace\.json$
+    | (^|/)\.cursor\-plugin/plugin\.json$
     | (^|/)\.cursor/cli\-config\.json$
     | (^|/)\.cursor/cli\.json$
+    | (^|/)\.cursor/environment\.json$
     | (^|/)\.cursor/hooks\.json$
     | (^|/)\.cursor/mcp\.json$
+    | (^|/)\.cursor/permissions\.json$
+    | (^|/)\.cursor/sandbox\.json$
+    | (^|/)\.cursor/worktrees\.json$
+    | (^|/)\.cursorignore$
     | (^|/)\.devcontainer\.json$
     | (^|/)\.devcontainer/[^/]*/devcontainer\.json$
     | (^|/)\.devcontainer/devcontainer\.json$
     | (^|/)\.devin/mcp_config\.json$
     | (^|/)\.factory/mcp\.json$
     | (^|/)\.gemini/settings\.json$
-    | (^|/)\.github/hooks/[^/]*\.json$
+    | (^|/)\.geminiignore$
+    | (^|/)\.github/copilot/settings\.json$
+    | (^|/)\.github/copilot/settings\.local\.json$
+    | (^|/)\.github/hooks/(.+/)?[^/]*\.json$
+    | (^|/)\.github/lsp\.json$
     | (^|/)\.github/mcp\.json$
+    | (^|/)\.github/plugin/marketplace\.json$
     | (^|/)\.gitlab/duo/mcp\.json$
     | (^|/)\.junie/mcp/mcp\.json$
     | (^|/)\.kilocode/mcp\.json$
+    | (^|/)\.kilocodeignore$
     | (^|/)\.kiro/agents/[^/]*\.json$
+    | (^|/)\.kiro/hooks/[^/]*\.json$
+    | (^|/)\.kiro/hooks/[^/]*\.kiro\.hook$
     | (^|/)\.kiro/settings/mcp\.json$
+    | (^|/)\.kiroignore$
     | (^|/)\.mcp\.json$
-    | (^|/)\.opencode/plugin/[^/]*$
-    | (^|/)\.opencode/plugins/[^/]*$
-    | (^|/)\.opencode/tool/[^/]*$
-    | (^|/)\.opencode/tools/[^/]*$
+    | (^|/)\.opencode/plugin/[^/]*\.js$
+    | (^|/)\.opencode/plugin/[^/]*\.ts$
+    | (^|/)\.opencode/plugins/[^/]*\.js$
+    | (^|/)\.opencode/plugins/[^/]*\.ts$
+    | (^|/)\.opencode/tool/[^/]*\.js$
+    | (^|/)\.opencode/tool/[^/]*\.ts$
+    | (^|/)\.opencode/tools/[^/]*\.js$
+    | (^|/)\.opencode/tools/[^/]*\.ts$
     | (^|/)\.qwen/settings\.json$
+    | (^|/)\.qwenignore$
     | (^|/)\.roo/mcp\.json$
+    | (^|/)\.rooignore$
     | (^|/)\.vs/mcp\.json$
     | (^|/)\.vscode/mcp\.json$
     | (^|/)\.vscode/settings\.json$
+    | (^|/)\.vscode/tasks\.json$
+    | (^|/)\.windsurf/hooks\.json$
+    | (^|/)\.windsurfignore$
     | (^|/)\.zed/settings\.json$
+    | (^|/)\.zed/tasks\.json$
     | (^|/)claude_desktop_config\.json$
     | (^|/)cline_mcp_settings\.json$
     | (^|/)crush\.json$
@@ -72,8 +104,10 @@
     | (^|/)managed\-mcp\.json$
     | (^|/)managed\-settings\.d/[^/]*\.json$
     | (^|/)managed\-settings\.json$
+    | (^|/)mcp\.json$
     | (^|/)opencode\.json$
     | (^|/)opencode\.jsonc$
+    | (^|/)plugin\.json$
   types: []
   # pre-commit passes no deleted files, and deleting a bundle breaks its pipelines.
   always_run: true

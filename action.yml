@@ -28,6 +28,9 @@ inputs:
   strict:
     description: Set to true to fail unless every change to a grant is shown to allow less.
     default: "false"
+  accept-locked:
+    description: Set to true to pass what the change also adds to mcplint.lock, whose owner reviews it.
+    default: "false"
 
 # Inputs reach the scripts as variables, so that none is ever read as shell code.
 runs:
@@ -62,6 +65,7 @@ runs:
         REF: ${{ inputs.diff-ref }}
         FAIL_ON_WIDEN: ${{ inputs.fail-on-widen }}
         STRICT: ${{ inputs.strict }}
+        ACCEPT_LOCKED: ${{ inputs.accept-locked }}
       run: |
         gate=
         if [[ "$FAIL_ON_WIDEN" = [Tt][Rr][Uu][Ee] ]]; then gate=--fail-on-widen; fi
@@ -70,6 +74,8 @@ runs:
           [Ff][Aa][Ll][Ss][Ee] | "") ;;
           *) echo "::error::The input strict must be true or false." && exit 2 ;;
         esac
+        accept=
+        if [[ "$ACCEPT_LOCKED" = [Tt][Rr][Uu][Ee] ]]; then accept=--accept-locked; fi
 
         # Outside a pull request, these are all empty.
         IFS=: read -r listed_base target head approved < <(python3 -I -c '
@@ -115,8 +121,8 @@ runs:
         fi
 
         status=0
-        "$RUNNER_TEMP/mcplint/bin/mcplint" diff --format=markdown ${gate:+"$gate"} -- "$base" \
-          >"$RUNNER_TEMP/mcplint-grants.md" || status=$?
+        "$RUNNER_TEMP/mcplint/bin/mcplint" diff --format=markdown ${gate:+"$gate"} ${accept:+"$accept"} \
+          -- "$base" >"$RUNNER_TEMP/mcplint-grants.md" || status=$?
         tee -a "$GITHUB_STEP_SUMMARY" <"$RUNNER_TEMP/mcplint-grants.md"
         if [ "$status" = 0 ]; then
           exit 0
@@ -124,6 +130,9 @@ runs:
           say warning "mcplint could not compare all grants."
         elif [ -n "$approved" ] && [[ "$head" = "$(commit_of HEAD)" || "$head" = "$(parent 2)" ]]; then
           say notice "The label mcplint-approved lets the grants of $head pass."
+        elif [ -n "$accept" ]; then
+          say error "This change of grants needs a review. To ask for one, run mcplint lock, and commit the file."
+          exit "$status"
         else
           again="If it is there from an earlier commit, remove it first."
           say error "This change of grants needs a review. To accept it, add the label mcplint-approved. $again"

@@ -123,11 +123,12 @@ def diff(
     config: Path | None = None,
     inputs: Mapping[str, str] | None = None,
     merge_base: bool = False,
+    accept_locked: bool = False,
 ) -> DiffReport:
     """Compare the grants at a git ref with those in the working tree that holds `root`."""
     with _one_error_type():
         reading = _reading(root, config, inputs)
-        request = diffing.DiffRequest(reading, ref, _texts(paths), merge_base)
+        request = diffing.DiffRequest(reading, ref, _texts(paths), merge_base, accept_locked)
         return changes.as_data(comparison(diffing.diff(request)))
 
 

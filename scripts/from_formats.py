@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mcplint.base.endings import as_regex
+from mcplint.clients.ci.keys import JOB
 from mcplint.clients.claude_code.keys import MAIN_AGENT
 from mcplint.clients.table import FORMATS, KINDS
 from mcplint.formats.format import Format
@@ -83,9 +84,20 @@ def keys_page() -> str:
 
 
 def _identity(row: Row, client: Client) -> object:
-    names = [name for name in row.keys if "*" not in name]
+    names = [name for name in row.keys if "*" not in name] or [row.keys[-1]]
     own = names[-2:] if names[-1] in ("command", "allowed") else names[-1:]
-    return client.name, *own, row.is_of_a_server, row.key.widens, row.key.basis
+    is_of_any_job = client.permissions.granted_by == "job" and row.keys[0] in (
+        *JOB,
+        "with",
+        "arguments",
+    )
+    return (
+        "a job" if is_of_any_job else client.name,
+        *own,
+        row.is_of_a_server,
+        row.key.widens,
+        row.key.basis,
+    )
 
 
 def _meanings(rows: list[Row]) -> Iterator[list[str]]:

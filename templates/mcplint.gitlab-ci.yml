@@ -5,6 +5,7 @@
 #   MCPLINT_BASELINE       A baseline file. Findings that it lists do not fail.
 #   MCPLINT_FAIL_ON_WIDEN  "true" fails the job when a grant is wider, or cannot be compared.
 #   MCPLINT_STRICT         "true" fails it unless every change to a grant is shown to allow less.
+#   MCPLINT_ACCEPT_LOCKED  "true" passes what the change also adds to mcplint.lock.
 #
 # The job has no `rules`, so it joins the pipelines that the project already has. A rule for merge
 # requests would start a pipeline with this job alone, and failing tests would not stop a merge.
@@ -24,6 +25,8 @@ mcplint:
         [Ff][Aa][Ll][Ss][Ee] | "") ;;
         *) echo "MCPLINT_STRICT must be true or false." && exit 2 ;;
       esac
+      accept=
+      if [[ "${MCPLINT_ACCEPT_LOCKED:-}" = [Tt][Rr][Uu][Ee] ]]; then accept=--accept-locked; fi
 
       commit_of() { git rev-parse --quiet --verify --end-of-options "$1^{commit}"; }
       # The first argument applies to a shallow clone only, so that a full one stays full.
@@ -60,11 +63,11 @@ mcplint:
       elif [ -z "$base" ]; then
         say "Grants are not compared for a tag or the default branch."
       else
-        "$venv/bin/mcplint" diff --format=markdown ${gate:+"$gate"} -- "$base" >"$report" ||
-          diff_status=$?
+        "$venv/bin/mcplint" diff --format=markdown ${gate:+"$gate"} ${accept:+"$accept"} \
+          -- "$base" >"$report" || diff_status=$?
         if [ -n "$gate" ] && [ "$diff_status" != 0 ]; then
-          say "This change of grants needs a review. GitLab does not tell a job on which commit a label"
-          say "was set, so no label accepts it. To approve by mcplint.lock, see docs/ci.md of mcplint."
+          say "This change of grants needs a review, and no label accepts it on GitLab."
+          say 'With MCPLINT_ACCEPT_LOCKED set to "true", run mcplint lock, and commit the file.'
         fi
       fi
 

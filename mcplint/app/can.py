@@ -28,6 +28,9 @@ def can(reading: Reading, call: str, paths: Sequence[str], home: str | None) -> 
     answers = []
     for summary in found.sessions:
         session, folder = summary.session, summary.document.project_folder
+        is_about_calls = session.servers or any(grant.calls for grant in session.grants)
+        if session.client.role and not is_about_calls:
+            continue
         project = join(files.absolute(folder), session.directory)
         place = Place(project, files.repository_root(folder), home, folder=project)
         answer = answer_of(session, read_call(call, session), place)

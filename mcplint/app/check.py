@@ -143,7 +143,8 @@ class Checker:
         documents = load(targets, workspace, self._request.reading.inputs)
         skipped = 0
         if commit:
-            documents = [document for document in documents if commit.affects(document)]
+            starting = self._starting_a_changed_file(documents, commit, files)
+            documents = [each for each in documents if commit.affects(each) or each in starting]
         else:
             named = {target.path for target in targets if target.named}
             read = {path for document in documents for path in (document.path, *document.parts)}
@@ -165,6 +166,17 @@ class Checker:
             result = _less_baseline(result, self._baseline)
         has_fixes = any(finding.fix for finding in result.findings)
         return self._with_sound_fixes(result, context) if has_fixes else result
+
+    def _starting_a_changed_file(
+        self, documents: list[Document], commit: "PendingCommit", files: FileSystem
+    ) -> set[Document]:
+        """Only the lock has anything to say of such a file."""
+        if self._lock is None:
+            return set()
+        from mcplint.analysis.followed import followed_files
+
+        followed = followed_files(documents, files)
+        return {each.document for each in followed if commit.touches(each.path)}
 
     def _held_lock(self, documents: list[Document], files: FileSystem) -> "LockedFiles | None":
         if self._lock is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mcplint.base.errors import CannotProceed
 from mcplint.base.globs import config_globs
-from mcplint.clients.unread import SYNTAXES, may_define_servers
+from mcplint.clients.unread import SYNTAXES, belongs_to_an_agent, may_define_servers
 from mcplint.config.settings import Config, Include
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
@@ -127,7 +127,11 @@ def is_in_any(path: str, tops: Sequence[str]) -> bool:
 
 def _may_matter(absolute_path: str) -> bool:
     """A quick look, which is all that most of a repository's files get."""
-    return absolute_path.lower().endswith(_ENDINGS) or bool(claims_through(absolute_path))
+    if absolute_path.lower().endswith(_ENDINGS):
+        return True
+    return ("/." in absolute_path and belongs_to_an_agent(absolute_path)) or bool(
+        claims_through(absolute_path)
+    )
 
 
 def _is_claimed(absolute_path: str) -> bool:
@@ -137,9 +141,13 @@ def _is_claimed(absolute_path: str) -> bool:
 def _files_at(files: FileSystem, met: str) -> list[str]:
     """A walk follows no link to a folder, but a client does if that is on the way to its files."""
     patterns = patterns_in(files.absolute(met))
-    if patterns and files.is_folder(met):
-        return [path for pattern in patterns for path in expand(files, met, pattern)]
-    return [met]
+    is_an_agents = belongs_to_an_agent(f"/{met}")
+    if not (patterns or is_an_agents) or not files.is_folder(met):
+        return [met]
+    if is_an_agents and files.real_path(met).startswith(f"{files.real_path('.')}/"):
+        patterns = ["**/*"]
+    found = [path for pattern in patterns for path in expand(files, met, pattern)]
+    return [path for path in found if is_candidate(files.absolute(path))] if patterns else [met]
 
 
 def _is_folder(files: FileSystem, given: str) -> bool:

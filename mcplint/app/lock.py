@@ -4,13 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from mcplint.analysis.followed import digests_by_label, followed_files
 from mcplint.analysis.secrets import named_scalars
 from mcplint.app.discovery import find_targets
 from mcplint.app.locked_files import Asked, errors_of, locked_files
 from mcplint.app.reading import Reading
+from mcplint.app.recorded_checks import checks_of
 from mcplint.base.digests import digest_of_file
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
+from mcplint.clients import unread
 from mcplint.config.settings import Config
 from mcplint.files.rerooted import rooted_at
 from mcplint.files.system import MAX_READ, FileSystem
@@ -18,8 +21,9 @@ from mcplint.files.walking import ignored_by_git
 from mcplint.files.writing import write_output
 from mcplint.formats.workspace import Workspace
 from mcplint.grants.changes import DIRECTIONS, FileChange
+from mcplint.grants.followed_changes import trusted_by
 from mcplint.grants.summary import is_shown_by_its_users, used_by_others
-from mcplint.loading.documents import load, with_unread_servers
+from mcplint.loading.documents import Target, load, unread_files
 from mcplint.lock import place_for_lock
 from mcplint.lock.changes import changes_since
 from mcplint.lock.digests import Data
@@ -50,6 +54,9 @@ class LockResult(NamedTuple):
     config: Config
     documents: list[Document]
     entries: Mapping[Document, Data]
+    followed: Mapping[str, str]
+    checks: list[str]
+    targets: list[Target]
     errors: list[Finding]
     earlier: Lock | None
     changes: list[FileChange]
@@ -72,6 +79,13 @@ class LockResult(NamedTuple):
             if not is_shown_by_its_users(document, used):
                 enabled = [server for server in document.servers if server.enabled]
                 yield from (LockedServer(document, server) for server in enabled)
+
+    def changes_since(self, earlier: Lock) -> list[FileChange]:
+        """Widenings first."""
+        asked = Asked(lambda path: True, self.config, self.targets)
+        held = locked_files(earlier, self.documents, self.files, asked)
+        changes = changes_since(held, self.files)
+        return sorted(changes, key=lambda each: (DIRECTIONS.index(each.change.effect), each.path))
 
     def dropped(self) -> list[str]:
         """The servers that lose their recorded tools, as they are now started in another way."""
@@ -96,7 +110,8 @@ def lock(reading: Reading) -> LockResult:
     documents = load(targets, workspace, {})
     # Those that others pull in count too, so that to stop using one is no more than that.
     others = {target.path for target in targets} - {document.path for document in documents}
-    recorded = documents + with_unread_servers(sorted(others), [], workspace)
+    pulled_in = unread_files(sorted(others), [], workspace)
+    recorded = documents + [each for each in pulled_in if each.kind == unread.SERVERS.kind]
     entries = {document: entry for document in recorded if (entry := entry_of(document))}
     _require_no_private_secret(list(entries), files)
     result = LockResult(
@@ -106,14 +121,17 @@ def lock(reading: Reading) -> LockResult:
         config=config,
         documents=documents,
         entries=entries,
+        followed=_followed(documents, config, files),
+        checks=checks_of(files, config, documents),
+        targets=targets,
         errors=errors_of(documents, files),
         earlier=earlier,
-        changes=_changes(earlier, documents, files, Asked(lambda path: True, config, targets))
-        if earlier
-        else [],
+        changes=[],
         probed=[],
     )
-    return with_records(result, earlier.probed if earlier else [])
+    if earlier is None:
+        return result
+    return with_records(result._replace(changes=result.changes_since(earlier)), earlier.probed)
 
 
 def with_records(result: LockResult, new: Sequence[ToolRecord]) -> LockResult:
@@ -146,18 +164,16 @@ def write_lock(result: LockResult, files: FileSystem, text: str) -> bool:
     return True
 
 
+def _followed(documents: list[Document], config: Config, files: FileSystem) -> Mapping[str, str]:
+    is_trusted = trusted_by([config], files.root)
+    found = followed_files(documents, files)
+    return digests_by_label(each for each in found if not (each.is_code and is_trusted(each.path)))
+
+
 def _is_in_a_bystander(error: Finding) -> bool:
     """A broken skill or manifest that says nothing of MCP is locked by its digest."""
     client = error.document.client if error.document else None
     return bool(client and client.role) and "mcp" not in error.span.source.text
-
-
-def _changes(
-    earlier: Lock, documents: list[Document], files: FileSystem, asked: Asked
-) -> list[FileChange]:
-    held = locked_files(earlier, documents, files, asked)
-    changes = changes_since(held, files)
-    return sorted(changes, key=lambda entry: (DIRECTIONS.index(entry.change.effect), entry.path))
 
 
 def _require_no_patterns(config: Config) -> None:

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from mcplint.analysis.followed import followed_files
 from mcplint.app.discovery import candidates
 from mcplint.app.reading import reading_errors
 from mcplint.clients import unread
@@ -69,6 +70,7 @@ def locked_files(
     return LockedFiles(
         lock=lock,
         documents=held,
+        followed=followed_files(held, at_top),
         errors=errors_of(held, at_top),
         gone=sorted(absorbed.union(wanted).difference(still_there)),
         gone_elsewhere=[path for path in others if not at_top.is_listed(path)],
@@ -150,7 +152,7 @@ def _texts_of(documents: Sequence[Document], files: FileSystem) -> dict[str, byt
 
 def _may_be_in_use(files: FileSystem, path: str, kind: str) -> bool:
     """An agent that has lost its list of tools has none of our words, and has every tool."""
-    if FORMATS[kind].client.role or kind in CI_KINDS:
+    if FORMATS[kind].client.role or kind in (*CI_KINDS, unread.WHOLE_FILE.kind):
         return files.is_listed(path)
     return _has_our_words(files, path)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mcplint.app.reading import Reading
+from mcplint.app.recorded_checks import looks_like_a_baseline
 from mcplint.app.rules import all_rules
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of, join, name_of, with_parents
@@ -15,7 +16,6 @@ from mcplint.files.system import FileSystem, read_if_present
 from mcplint.files.trees import Trees
 from mcplint.grants.changes import Change, FileChange
 from mcplint.grants.waivers import baseline_growth, configuration_changes
-from mcplint.loading.recognition import format_at
 from mcplint.lock import LOCK_NAME
 from mcplint.lock.file import Lock, read_lock
 from mcplint.lock.record_changes import record_changes
@@ -63,9 +63,8 @@ class OwnChecks:
             yield FileChange(path, Change("has-errors", "unknown", noun="configuration"), [], [])
 
     def _baseline_changes(self) -> Iterator[FileChange]:
-        """CI may name a baseline that the configuration does not, so any that looks like one."""
         files = self._trees.working_tree
-        paths = {path for path in self._trees.working_paths if _looks_like_a_baseline(files, path)}
+        paths = {path for path in self._trees.working_paths if looks_like_a_baseline(files, path)}
         if baseline := self.configs[0].baseline:
             paths.add(files.relative(baseline))
         for path in sorted(paths):
@@ -85,7 +84,7 @@ class OwnChecks:
             above = [join(folder, "..", LOCK_NAME) for folder in with_parents(folder_of(path))]
             if path in before and self._has_changed(path):
                 yield from _changes_to(lock, commit)
-            elif path not in before and (outer := before.intersection(above)):
+            elif path not in before and (outer := (before | after).intersection(above)):
                 change = Change("lock-shadowed", "unknown", before=(max(outer, key=len),))
                 yield FileChange(path, change, [], [])
 
@@ -120,12 +119,6 @@ def _changes_to(lock: Lock, commit: FileSystem) -> Iterator[FileChange]:
         yield FileChange(path, Change("has-errors", "unknown", noun="lock"), [], [])
     else:
         yield from record_changes(earlier, lock)
-
-
-def _looks_like_a_baseline(files: FileSystem, path: str) -> bool:
-    if not path.endswith(".json") or format_at(files.absolute(path)):
-        return False
-    return b'"fingerprint"' in (read_if_present(files, path) or b"")
 
 
 def _config_or_none(files: FileSystem, named: str | None, folder: str) -> Config | None:

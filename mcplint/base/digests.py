@@ -11,3 +11,8 @@ def digest_of(data: object) -> str:
 def digest_of_file(text: str) -> str:
     """git may change the line ends."""
     return digest_of(text.replace("\r\n", "\n"))
+
+
+def digest_of_bytes(data: bytes) -> str:
+    """git may change the line ends."""
+    return "sha256:" + hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]

@@ -18,6 +18,7 @@ from mcplint.report.publish.changes import comparison
 @options.path_option("--output", "FILE", "Write the report here, and print text.")
 @click.option("--fail-on-widen", is_flag=True, help="Exit 1 if a change is known to widen a grant.")
 @click.option("--strict", is_flag=True, help="Exit 1 unless every change is shown to be harmless.")
+@click.option("--accept-locked", is_flag=True, help="Pass what the change also adds to the lock.")
 @click.option("--merge-base", is_flag=True, help="Compare with the commit that REF and HEAD share.")
 @options.inputs
 @options.config
@@ -29,6 +30,7 @@ def command(
     output: str | None,
     fail_on_widen: bool,
     strict: bool,
+    accept_locked: bool,
     merge_base: bool,
     input_pairs: tuple[str, ...],
     input_file: str | None,
@@ -40,7 +42,7 @@ def command(
     does not parse.
     """
     reading = options.reading_of([], input_pairs, input_file, config)
-    result = diff(DiffRequest(reading, ref, paths, merge_base))
+    result = diff(DiffRequest(reading, ref, paths, merge_base, accept_locked))
     for side, found in ((ref, result.errors_before), ("the working tree", result.errors_after)):
         if found:
             note(f"{side} has errors, so its grants may be incomplete:")

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from mcplint.base.paths import join
 from mcplint.clients.claude_cli import ONLY_PLAIN_CHARACTERS, PLAIN_NAME
+from mcplint.clients.codex_rules import rules_in
 from mcplint.formats import client_file
 from mcplint.formats.format import Format
 from mcplint.formats.keys import (
@@ -10,9 +12,11 @@ from mcplint.formats.keys import (
     ASK,
     DECIDES_CALLS,
     DENY,
+    DESCRIPTIONS,
     DOCS,
     OPENS,
     RAN,
+    SECOND_HAND,
     VARIABLES,
     allows,
     harmless,
@@ -20,11 +24,25 @@ from mcplint.formats.keys import (
     listed_tools,
     nobody_is_asked,
     offered_tools,
+    rules,
     runs,
+    runs_each,
     scale,
+    second_hand,
     when_set_to,
 )
-from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
+from mcplint.formats.settings_file import settings_file
+from mcplint.model.calls import (
+    BASH,
+    EDIT,
+    EVERYTHING,
+    FETCH,
+    READ,
+    WRITE,
+    Call,
+    server_call,
+    starting_with,
+)
 from mcplint.model.client import (
     Client,
     Environment,
@@ -46,7 +64,7 @@ from mcplint.values.patterns import literal
 
 _APPROVAL = Scale((("prompt",), ("writes", "auto"), ("approve",)), usual="auto")
 _POLICY = Scale((("untrusted",), ("on-request",), ("on-failure", "never")), usual="on-request")
-_SANDBOX = Scale((("read-only",), ("workspace-write",), ("danger-full-access",)), usual="read-only")
+SANDBOX = Scale((("read-only",), ("workspace-write",), ("danger-full-access",)), usual="read-only")
 _FOR_ONE_TOOL, _FULL_ACCESS = 1, 2
 """Their priorities over a server's default."""
 
@@ -95,7 +113,7 @@ def _answer(rules: Rules, call: Call, place: Place) -> Answer:
 _PERMISSIONS = Permissions(
     keys={
         "approval_policy": scale(_POLICY, RAN),
-        "sandbox_mode": scale(_SANDBOX, RAN, also=_outside_the_sandbox),
+        "sandbox_mode": scale(SANDBOX, RAN, also=_outside_the_sandbox),
         "sandbox_workspace_write": {
             "network_access": scale(OPENS, DOCS, also=when_set_to("true", Call(BASH), Call(FETCH))),
             "writable_roots": allows("write", DOCS),
@@ -208,4 +226,62 @@ CONFIG = Format(
 )
 
 
-FORMATS = (CONFIG,)
+_OF_AN_AGENT = _PERMISSIONS._replace(
+    keys={**second_hand(_PERMISSIONS.keys), **DESCRIPTIONS, **harmless("nickname_candidates")},
+    ends_with_its_file=True,
+)
+_OTHER_FILES = (
+    CONFIG._replace(
+        kind="codex-agent",
+        paths=(".codex/agents/**/*.toml",),
+        user_paths=(),
+        basis="Second-hand: it has the keys of `config.toml`.",
+        client=CONFIG.client._replace(role="agent", permissions=_OF_AN_AGENT, is_second_hand=True),
+    ),
+    settings_file(
+        "codex-hooks",
+        "Codex",
+        "hooks",
+        (".codex/hooks.json",),
+        {"hooks": _PERMISSIONS.keys["hooks"]},
+        "Its documentation and source.",
+    ),
+    settings_file(
+        "codex-rules",
+        "Codex",
+        "rules",
+        (".codex/rules/*.rules",),
+        {
+            "allow": rules(ALLOW, starting_with, RAN),
+            "prompt": rules(ASK, starting_with, DOCS),
+            "forbidden": rules(DENY, starting_with, RAN),
+            "program": DECIDES_CALLS._replace(stands_for="a program that makes rules"),
+        },
+        "Its documentation, and measured on 0.177.3.",
+        syntax="text",
+        settings_of=rules_in,
+    ),
+    settings_file(
+        "codex-environment",
+        "Codex",
+        "environment",
+        (".codex/environments/*.toml",),
+        {
+            "setup": {"script": runs_each("a worktree is made", SECOND_HAND)},
+            "cleanup": {"script": runs_each("a worktree is removed", SECOND_HAND)},
+            **harmless("version name actions"),
+        },
+        "Second-hand.",
+        syntax="toml",
+    ),
+    settings_file(
+        "codex-skill",
+        "Codex",
+        "skill",
+        ("agents/openai.yaml",),
+        harmless("interface policy"),
+        "Its documentation.",
+        syntax="yaml",
+    )._replace(is_in_place=lambda workspace, path: workspace.exists(join(path, "../../SKILL.md"))),
+)
+FORMATS = (CONFIG, *_OTHER_FILES)

@@ -1,9 +1,10 @@
-"""GitHub Copilot: the servers of its CLI, and its custom agents."""
+"""GitHub Copilot: the servers of its CLI, its custom agents, its hooks and its settings."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from mcplint.base.words import quote
+from mcplint.clients.claude_code.keys import OF_A_PROJECT
 from mcplint.clients.common import LENIENT_JSON, SHELL_FORMS
 from mcplint.clients.front_matter import opening
 from mcplint.formats import client_file
@@ -11,16 +12,24 @@ from mcplint.formats.client_file import project_folder
 from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.keys import (
+    CLOSES,
     DOCS,
+    FORMAT_VERSION,
     NOT_KNOWN,
     RAN,
     READ_APART,
     all_but,
+    denies,
+    entry_that_starts,
+    guarding,
     harmless,
     hooks,
     offered_tools,
+    runs,
+    scale,
 )
 from mcplint.formats.servers import read_server
+from mcplint.formats.settings_file import settings_file
 from mcplint.formats.shapes import entries_in
 from mcplint.formats.workspace import Workspace
 from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
@@ -36,9 +45,9 @@ from mcplint.model.client import (
 from mcplint.model.decisions import READ_ONLY, Answer, Decision, Place, Rules, each_part
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
-from mcplint.model.grants import Grant, Key, Written
+from mcplint.model.grants import Grant, Key, Keys, Written
 from mcplint.model.session import Session
-from mcplint.syntax.tree import Entry, Mapping, Scalar, entries_of
+from mcplint.syntax.tree import Entry, Mapping, Scalar, Sequence, entries_of, scalars_of
 from mcplint.values.patterns import ANY, literal
 
 _TOOLS = {
@@ -175,7 +184,7 @@ _CLI = Format(
 
 _COPILOT_AGENT = Format(
     kind="copilot-agent",
-    paths=(".github/agents/**/*.md",),
+    paths=(".github/agents/**/*.md", "*.agent.md"),
     user_paths=("~/.copilot/agents/*.md",),
     read=_read_agent,
     syntax="front_matter",
@@ -202,4 +211,58 @@ _COPILOT_AGENT = Format(
 )
 
 
-FORMATS = (_CLI, _COPILOT_AGENT)
+def _scripts(written: Written) -> Iterator[Grant]:
+    """One with no trigger waits for a click."""
+    for script in written.value.items if isinstance(written.value, Sequence) else ():
+        command = script.scalar("command")
+        for trigger in scalars_of(script.get("triggers")):
+            yield from entry_that_starts(written, script, trigger.text, command or trigger)
+
+
+_APPROVE = {"preToolUse": 0, "PreToolUse": 0, "permissionRequest": 9, "PermissionRequest": 9}
+HOOKS = hooks(RAN, are_grouped=False, guards=_APPROVE)
+_OF_HOOKS: Keys = {
+    "hooks": HOOKS,
+    "version": FORMAT_VERSION,
+    "disableAllHooks": guarding(scale(CLOSES, DOCS)),
+}
+_OTHER_FILES = (
+    settings_file(
+        "copilot-hooks",
+        "Copilot",
+        "hooks",
+        (".github/hooks/**/*.json",),
+        _OF_HOOKS,
+        "Its documentation, and measured on 1.0.102.",
+    ),
+    settings_file(
+        "copilot-settings",
+        "Copilot CLI",
+        "settings",
+        (
+            ".github/copilot/settings.json",
+            ".github/copilot/settings.local.json",
+            ".github/lsp.json",
+        ),
+        {
+            **_OF_HOOKS,
+            **{key: OF_A_PROJECT[key] for key in ("enabledPlugins", "extraKnownMarketplaces")},
+            "deniedUrls": denies("host", DOCS),
+            "disabledMcpServers": denies("server", DOCS),
+            "disabledSkills": denies("other", DOCS),
+            "lspServers": {"*": {"command": runs("a file of its language is opened", DOCS)}},
+            **harmless("model effortLevel companyAnnouncements"),
+        },
+        "Its documentation.",
+    ),
+    settings_file(
+        "copilot-app",
+        "Copilot",
+        "app",
+        (".github/github-app.yml", ".github/copilot-desktop.yml"),
+        {"scripts": Key(_scripts, DOCS, "A new script with a trigger"), **harmless("instructions")},
+        "Its documentation.",
+        syntax="yaml",
+    ),
+)
+FORMATS = (_CLI, _COPILOT_AGENT, *_OTHER_FILES)

@@ -1,23 +1,34 @@
-"""Cursor: the editor's servers, and the permissions of its CLI."""
+"""Cursor: its servers, hooks, permissions, sandbox, cloud machines and agents."""
 
 import re
 
 from mcplint.clients.common import LENIENT_JSON
+from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.formats import client_file
 from mcplint.formats.client_file import project_folder
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.keys import (
     ALLOW,
+    CLOSES,
     DECIDES_CALLS,
     DENY,
+    DESCRIPTIONS,
+    DOCS,
+    FORMAT_VERSION,
     SECOND_HAND,
+    allows,
+    denies,
     harmless,
+    hooks,
     paths_in_a_glob,
     rules,
+    runs_each,
+    scale,
 )
+from mcplint.formats.settings_file import settings_file
 from mcplint.formats.workspace import Workspace
-from mcplint.model.calls import BASH, EDIT, FETCH, READ, WRITE, Call, server_call
+from mcplint.model.calls import BASH, EDIT, FETCH, READ, WRITE, Call, server_call, starting_with
 from mcplint.model.client import (
     Client,
     Environment,
@@ -31,7 +42,7 @@ from mcplint.model.client import (
 )
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
-from mcplint.model.grants import Keys
+from mcplint.model.grants import Keys, Scale
 from mcplint.syntax.tree import entries_of, scalars_of
 from mcplint.values.patterns import ANY, from_glob
 
@@ -80,7 +91,7 @@ _CLI_KEYS: Keys = {
     "approvalMode": DECIDES_CALLS,
     **harmless("version editor model"),
 }
-_CURSOR = Format(
+SERVERS = Format(
     kind="cursor",
     paths=(".cursor/mcp.json",),
     user_paths=("~/.cursor/mcp.json",),
@@ -137,4 +148,56 @@ _CURSOR_CLI = Format(
 )
 
 
-FORMATS = (_CURSOR, _CURSOR_CLI)
+_GIVE_A_VERDICT = ("preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile")
+HOOKS = hooks(DOCS, are_grouped=False, guards=dict.fromkeys(_GIVE_A_VERDICT, 0))
+_SANDBOXES = Scale(
+    (("workspace_readonly",), ("workspace_readwrite",), ("insecure_none",)), "workspace_readwrite"
+)
+_ON_A_MACHINE = runs_each("a cloud agent's machine starts", SECOND_HAND)
+_OTHER_FILES = (
+    settings_file(
+        "cursor-hooks",
+        "Cursor",
+        "hooks",
+        (".cursor/hooks.json",),
+        {"hooks": HOOKS, "version": FORMAT_VERSION},
+        "A copy of its documentation.",
+    ),
+    settings_file(
+        "cursor-settings",
+        "Cursor",
+        "settings",
+        tuple(
+            f".cursor/{name}.json"
+            for name in ("permissions", "sandbox", "environment", "worktrees")
+        ),
+        {
+            "mcpAllowlist": rules(ALLOW, lambda text: _calls_of(f"Mcp({text})"), SECOND_HAND),
+            "terminalAllowlist": rules(ALLOW, starting_with, SECOND_HAND),
+            "type": scale(_SANDBOXES, SECOND_HAND),
+            "additionalReadwritePaths": allows("write", SECOND_HAND),
+            "additionalReadonlyPaths": allows("read", SECOND_HAND),
+            "networkPolicy": {
+                "default": scale(Scale((("deny",), ("allow",)), "deny"), SECOND_HAND),
+                "allow": allows("host", SECOND_HAND),
+                "deny": denies("host", SECOND_HAND),
+            },
+            "install": _ON_A_MACHINE,
+            "start": _ON_A_MACHINE,
+            "repositoryDependencies": allows("credential", SECOND_HAND),
+            "egressAllowlist": allows("host", SECOND_HAND),
+            "setup-worktree*": runs_each("a worktree is made", SECOND_HAND),
+        },
+        "Second-hand.",
+    ),
+    markdown_file(
+        "cursor-agent",
+        Client("Cursor").with_keys(
+            {"readonly": scale(CLOSES, SECOND_HAND), **DESCRIPTIONS, **harmless("is_background")},
+            "agent",
+        ),
+        (".cursor/agents/**/*.md",),
+        "Second-hand.",
+    ),
+)
+FORMATS = (SERVERS, _CURSOR_CLI, *_OTHER_FILES)

@@ -7,23 +7,31 @@ from mcplint.base.paths import name_of
 from mcplint.clients.claude_code.keys import rule_list
 from mcplint.clients.claude_code.rules import LISTS
 from mcplint.clients.common import LENIENT_JSON
+from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.formats import client_file
+from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
 from mcplint.formats.keys import (
     ALLOW,
     ASK,
     CLOSES,
-    DECIDES_CALLS,
     DENY,
+    DESCRIPTIONS,
     DOCS,
+    IN_A_BODY,
     OPENS,
     RAN,
+    READ_APART,
     SECOND_HAND,
+    SETTINGS_FILES,
+    SHELL_LINES,
     SOURCE,
+    all_but,
     allows,
     denies,
     guarding,
     harmless,
+    harmless_if,
     hooks,
     listed_tools,
     offered_tools,
@@ -33,6 +41,8 @@ from mcplint.formats.keys import (
     second_hand,
     when_set_to,
 )
+from mcplint.formats.settings_file import Settings, as_written, settings_file
+from mcplint.formats.shapes import list_setting, scalar_at
 from mcplint.model.calls import (
     BASH,
     EDIT,
@@ -223,8 +233,8 @@ KEYS: Keys = {
     "hooksConfig": {
         "enabled": guarding(scale(OPENS._replace(tiers=CLOSES.tiers, usual="true"), RAN))
     },
-    "policyPaths": DECIDES_CALLS,
-    "adminPolicyPaths": DECIDES_CALLS,
+    "policyPaths": SETTINGS_FILES,
+    "adminPolicyPaths": SETTINGS_FILES,
     "context": {
         "includeDirectories": allows("read", DOCS),
         **harmless("fileName importFormat includeDirectoryTree discoveryMaxDirs"),
@@ -265,7 +275,7 @@ GEMINI = Format(
     basis="Read from the source of 0.72.0.",
     client=Client(
         name="Gemini CLI",
-        environment=Environment(inherits="no-secrets"),
+        environment=Environment(inherits="no-secrets", files=(".env",)),
         parsing=Parsing(accepts_bom=False, scalar_for_string="warning"),
         fields=Fields(
             urls=("httpUrl", "url"), other_values=("cwd", "oauth"), in_milliseconds=("timeout",)
@@ -324,4 +334,51 @@ _QWEN = GEMINI._replace(
 )
 
 
-FORMATS = (GEMINI, _GEMINI_EXTENSION, _QWEN)
+def _agents_tools(written: Written) -> Iterable[Grant]:
+    if written.items is None:
+        return written.unknown()
+    offered = [call for entry in written.items for call in _named(entry.text)]
+    return () if EVERYTHING in offered else [all_but(written.key, EVERYTHING, offered)]
+
+
+def _with_shell_lines(draft: Draft) -> Settings:
+    """A line starts with `!{`, and ends at the brace that closes it."""
+    root = draft.source.root
+    prompt = root.scalar("prompt") if root else None
+    lines, start, depth = [], 0, 0
+    for sign in re.finditer(r"!?\{|\}", prompt.text) if prompt else ():
+        if prompt and depth == 1 and sign[0] == "}":
+            line = prompt.text[start : sign.start()].strip()
+            lines.append(scalar_at(prompt.find(line), line))
+        elif depth == 0:
+            start = sign.end()
+        if depth or sign[0] == "!{":
+            depth += -1 if sign[0] == "}" else 1
+    return as_written(draft) | list_setting(SHELL_LINES, lines)
+
+
+_OF_AN_AGENT: Keys = {
+    "tools": Key(_agents_tools, DOCS, "A new entry, or no list"),
+    "kind": harmless_if(lambda kind: kind == "local", DOCS),
+    **dict.fromkeys(("mcpServers", "mcp_servers"), READ_APART),
+    **DESCRIPTIONS,
+    **harmless("display_name max_turns timeout_mins"),
+}
+_AGENT = markdown_file(
+    "gemini-agent",
+    GEMINI.client.with_keys(_OF_AN_AGENT, "agent"),
+    (".gemini/agents/*.md",),
+    "The documentation and source of 0.72.0.",
+    servers_keys=("mcpServers", "mcp_servers"),
+)
+_COMMAND = settings_file(
+    "gemini-command",
+    "Gemini CLI",
+    "command",
+    (".gemini/commands/**/*.toml",),
+    {**IN_A_BODY, **DESCRIPTIONS, **harmless("prompt")},
+    "The documentation and source of 0.72.0.",
+    syntax="toml",
+    settings_of=_with_shell_lines,
+)
+FORMATS = (GEMINI, _GEMINI_EXTENSION, _AGENT, _COMMAND, _QWEN)

@@ -1,25 +1,35 @@
 """Kiro, and Amazon Q, whose CLI it has become."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mcplint.clients.common import DISABLED, LENIENT_JSON, other_clients_keys
+from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.formats import client_file
+from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
 from mcplint.formats.keys import (
     ALLOW,
+    ASK,
     DENY,
+    DESCRIPTIONS,
     DOCS,
+    FORMAT_VERSION,
     OPENS,
     READ_APART,
+    SECOND_HAND,
     all_but,
     by_default,
     each_item,
+    entry_that_starts,
     harmless,
     hooks,
     listed_tools,
     rules,
     scale,
+    second_hand,
 )
+from mcplint.formats.settings_file import Settings, as_written, settings_file
+from mcplint.formats.shapes import list_setting
 from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
 from mcplint.model.client import (
     Client,
@@ -31,9 +41,9 @@ from mcplint.model.client import (
     Transports,
     Variables,
 )
-from mcplint.model.grants import Effect, Grant, Key, Keys, Written, rule
+from mcplint.model.grants import Effect, Grant, Key, Keys, Written, rule, text_of
 from mcplint.model.session import Session
-from mcplint.syntax.tree import Entry, Node, Scalar
+from mcplint.syntax.tree import Entry, Node, Scalar, Sequence
 from mcplint.values.patterns import ANY, NAME, ONE, from_glob, from_regex, matches
 
 _TOOLS = {
@@ -201,4 +211,50 @@ _AMAZON_Q_AGENT = _AMAZON_Q._replace(
 )
 
 
-FORMATS = (_KIRO, _KIRO_AGENT, _AMAZON_Q, _AMAZON_Q_AGENT)
+def _hooks(written: Written) -> Iterator[Grant]:
+    """The older form has `when` and `then`. A prompt for the agent runs no command."""
+    for hook in written.value.items if isinstance(written.value, Sequence) else [written.value]:
+        action, when = hook.get("action") or hook.get("then"), hook.get("when")
+        event = hook.text_at("trigger") or (when and when.text_at("type")) or "an event"
+        if action and (command := action.scalar("command")):
+            yield from entry_that_starts(written, hook, event, command)
+        elif not action or not action.scalar("prompt"):
+            yield from written.below(event, Entry(written.key, hook)).unknown()
+
+
+def _with_a_list_of_hooks(draft: Draft) -> Settings:
+    root = draft.source.root
+    is_one_hook = draft.path.endswith(".kiro.hook")
+    return list_setting("hooks", [root]) if root and is_one_hook else as_written(draft)
+
+
+def _permission_rules(written: Written) -> Iterator[Grant]:
+    for item in written.value.items if isinstance(written.value, Sequence) else [written.value]:
+        effect = {"allow": ALLOW, "ask": ASK, "deny": DENY}.get(item.text_at("effect") or "")
+        calls = (EVERYTHING,) if effect is ALLOW else ()
+        yield Grant("other", effect or Effect.UNKNOWN, text_of(item), written.key, calls=calls)
+
+
+_HOOKS = settings_file(
+    "kiro-hooks",
+    "Kiro",
+    "hooks",
+    (".kiro/hooks/*.json", ".kiro/hooks/*.kiro.hook"),
+    {"hooks": Key(_hooks, SECOND_HAND, "A new command", may_guard=True), "version": FORMAT_VERSION},
+    "Second-hand.",
+    settings_of=_with_a_list_of_hooks,
+)
+_IN_MARKDOWN: Keys = {
+    **second_hand(_AGENT_KEYS),
+    "permissions": {"rules": Key(_permission_rules, SECOND_HAND, "A rule that allows more")},
+    "mcpServers": READ_APART,
+    **DESCRIPTIONS,
+}
+_MARKDOWN_AGENT = markdown_file(
+    "kiro-markdown-agent",
+    _KIRO.client.with_keys(_IN_MARKDOWN, "agent"),
+    (".kiro/agents/*.md",),
+    "Second-hand.",
+    servers_keys=("mcpServers",),
+)
+FORMATS = (_KIRO, _HOOKS, _MARKDOWN_AGENT, _KIRO_AGENT, _AMAZON_Q, _AMAZON_Q_AGENT)

@@ -1,30 +1,41 @@
 """OpenCode, and Kilo Code, which shares its file from version 7."""
 
 import posixpath
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mcplint.base.paths import join, name_of
 from mcplint.clients.common import DISABLED, LENIENT_JSON, NOT_ENABLED, mentions, other_clients_keys
+from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.formats import client_file
+from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.keys import (
     ALLOW,
     ASK,
     DECIDES_CALLS,
     DENY,
+    DESCRIPTIONS,
     DOCS,
     HARMLESS,
+    IN_A_BODY,
+    NOT_KNOWN,
     RAN,
     READ_APART,
+    SHELL_LINE,
+    SOURCE,
     VARIABLES,
     allows,
     by_default,
     guarding,
     harmless,
     runs,
+    runs_each,
     second_hand,
 )
-from mcplint.formats.shapes import Entries, renamed, section, with_command_split
+from mcplint.formats.settings_file import Settings, settings_file
+from mcplint.formats.shapes import Entries, renamed, section, text_setting, with_command_split
 from mcplint.formats.workspace import Workspace
 from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
 from mcplint.model.client import (
@@ -209,6 +220,11 @@ AGENT_KEYS: Keys = {
         "name description prompt model variant temperature top_p color steps maxSteps hidden"
     ),
 }
+_OF_A_COMMAND: Keys = {
+    "agent": NOT_KNOWN._replace(counts_when_new=False),
+    **harmless("subtask"),
+    **DESCRIPTIONS,
+}
 _KEYS: Keys = {
     **_TABLES,
     "agent": {"*": AGENT_KEYS},
@@ -216,11 +232,14 @@ _KEYS: Keys = {
     "permissions": DECIDES_CALLS,
     "mcp": {"servers": READ_APART},
     "plugin": guarding(allows("plugin", DOCS)),
+    "command": {"*": {"template": runs_each("it is used", RAN, SHELL_LINE), **_OF_A_COMMAND}},
     "shell": runs("a command is run", RAN),
     "formatter": {"*": {"command": runs("a file is edited", DOCS), "extensions": HARMLESS}},
     "lsp": {"*": {"command": runs("a file is opened", DOCS), "extensions": HARMLESS}},
     "provider": {"*": {"options": VARIABLES, **harmless("name models")}},
-    **harmless("model small_model theme keybinds tui username logLevel compaction watcher"),
+    **harmless(
+        "instructions model small_model theme keybinds tui username logLevel compaction watcher"
+    ),
 }
 _PERMISSIONS = Permissions(
     keys=_KEYS,
@@ -283,4 +302,66 @@ _KILO = _OPENCODE._replace(
 )
 
 
-FORMATS = (_OPENCODE, _KILO)
+def _read_agent(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
+    """Its rules come after the project's. One with a built-in's name leaves that behind."""
+    document = _ANY_AGENT.read(workspace, format, path, inputs)
+    files = [join(document.project_folder, name) for name in _OPENCODE.paths]
+    projects = [_read(workspace, _OPENCODE, each, {}) for each in filter(workspace.exists, files)]
+    sessions = [session for project in projects for session in project.sessions]
+    name = (document.source.root and document.source.root.text_at("name")) or name_of(path)[:-3]
+    own = [session for session in sessions if session.name == name]
+    rules = [each for one in own or sessions[:1] for each in one.grants if each.keys]
+    inherited = [
+        each._replace(priority=-1 / (each.priority + 2)) for each in rules if each.is_a_rule
+    ]
+    client = _BUILT_IN_AGENT if name in _BUILT_IN_AGENTS else format.client
+    return replace(
+        document,
+        consulted={*document.consulted, *files},
+        sessions=[replace(one, client=client, inherited=inherited) for one in document.sessions],
+    )
+
+
+def _loaded(draft: Draft) -> Settings:
+    path = draft.workspace.files.relative(draft.path, draft.project_folder)
+    return text_setting(draft.source.character(0), "code", shlex.quote(f"./{path}"))
+
+
+_BUILT_IN_AGENTS = names("build plan general explore")
+_IN_ITS_FILE: Keys = {
+    **AGENT_KEYS,
+    **DESCRIPTIONS,
+    **dict.fromkeys(("mode", "disable"), NOT_KNOWN._replace(counts_when_new=False)),
+}
+_BUILT_IN_AGENT = _OPENCODE.client.with_keys(_IN_ITS_FILE, "built-in agent")
+_ITS_LOADER = "The loader of 1.19.5."
+_ANY_AGENT = markdown_file(
+    "opencode-agent",
+    _BUILT_IN_AGENT._replace(role="agent"),
+    tuple(f".opencode/{folder}/**/*.md" for folder in ("agent", "agents", "mode", "modes")),
+    _ITS_LOADER,
+)
+_OTHER_FILES = (
+    _ANY_AGENT._replace(read=_read_agent, other_clients=(_BUILT_IN_AGENT,)),
+    markdown_file(
+        "opencode-command",
+        Client("OpenCode").with_keys({**IN_A_BODY, **_OF_A_COMMAND}, "command"),
+        (".opencode/command/**/*.md", ".opencode/commands/**/*.md"),
+        _ITS_LOADER,
+    ),
+    settings_file(
+        "opencode-plugin",
+        "OpenCode",
+        "plugin",
+        tuple(
+            f".opencode/{folder}/*.{ending}"
+            for folder in ("plugin", "plugins", "tool", "tools")
+            for ending in ("js", "ts")
+        ),
+        {"code": runs("OpenCode starts", SOURCE)},
+        _ITS_LOADER,
+        syntax="text",
+        settings_of=_loaded,
+    ),
+)
+FORMATS = (_OPENCODE, *_OTHER_FILES, _KILO)

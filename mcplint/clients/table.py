@@ -21,6 +21,7 @@ from mcplint.clients import (
     gemini,
     gitlab_duo,
     goose,
+    ignore_files,
     junie,
     kiro,
     opencode,
@@ -31,6 +32,7 @@ from mcplint.clients import (
     windsurf,
     zed,
 )
+from mcplint.clients.plugins import others
 
 _ROWS = (
     codegenesis.PIPELINE,
@@ -57,12 +59,14 @@ _ROWS = (
     *crush.FORMATS,
     *factory.FORMATS,
     *agentic_workflows.FORMATS,
+    *ignore_files.FORMATS,
     unread.SERVERS,
     unread.WHOLE_FILE,
 )
 
 FORMATS = {row.kind: row for row in _ROWS}
 FORMATS |= {row.kind: row for row in plugins.formats(claude_code.SERVERS, codex.CONFIG)}
+FORMATS |= {row.kind: row for row in others.formats()}
 FORMATS["claude-code"] = FORMATS["claude-code"]._replace(other_plugin=FORMATS["codex-plugin"])
 FORMATS |= ci.formats(FORMATS["claude-code"], gemini.GEMINI)
 KINDS = [kind for kind, format in FORMATS.items() if format.is_read]

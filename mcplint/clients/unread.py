@@ -4,28 +4,42 @@ import json
 import re
 from collections.abc import Iterator
 
-from mcplint.base.digests import digest_of, digest_of_file
+from mcplint.base.digests import digest_of, digest_of_bytes, digest_of_file
 from mcplint.base.paths import name_of
 from mcplint.base.words import fold
-from mcplint.files.system import FileSystem, read_if_present
+from mcplint.files.system import MAX_READ, FileSystem, read_if_present
 from mcplint.formats.clues import has_any, may_hide_a_key
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format, Inputs
-from mcplint.formats.keys import DECIDES_CALLS, NOT_KNOWN
-from mcplint.formats.shapes import scalar_at
+from mcplint.formats.keys import DECIDES_CALLS, DESCRIPTIONS, NOT_KNOWN, SHELL_LINE
+from mcplint.formats.shapes import text_setting
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client, Permissions
 from mcplint.model.document import Document
 from mcplint.model.grants import Grant, Verdict
-from mcplint.syntax.tree import TEXT, Entry, Mapping, Node, Span, entries_of
+from mcplint.syntax.tree import TEXT, Entry, Mapping, Node, Source, entries_of
+from mcplint.values.agents_files import AGENTS_FOLDERS
 
 LARGEST_IN_A_WALK = 2**20
 """A larger file is data, and reading them all would make a walk slow."""
 
 _JSON = "json+comments+commas"
 SYNTAXES = {"json": _JSON, "jsonc": _JSON, "toml": "toml", "yaml": "yaml", "yml": "yaml"}
-_OF_WHOLE_FILES = {"json": _JSON, "md": "front_matter", "toml": "toml"}
-_GRANT_NOTHING = ("color", "description", "developer_instructions", "model", "temperature")
+_SHARED_FOLDERS = (
+    r"\.github/(?:agents|chatmodes|copilot|extensions|hooks|plugin|prompts|skills)|\.gitlab/duo"
+)
+_SINGLE_FILES = r"\.github/lsp\.json|\.aider\.conf\.yml|\.roomodes|\.kilocodemodes"
+_OWN_FOLDERS = "|".join(map(re.escape, sorted(AGENTS_FOLDERS)))
+_OF_AN_AGENT = rf"(?i)/(?:{_OWN_FOLDERS}|{_SHARED_FOLDERS}|{_SINGLE_FILES})(?=/|$)"
+_PROSE = (
+    r"(?i)(?<!requirements)\.(?:md|mdc|mdx|markdown|rst|txt|pdf|png|jpe?g|gif|svg|webp|ico)$"
+    r"|(?:^|/)(?:licen[cs]e|notice|readme|codeowners|\.git(?:ignore|keep|attributes)|\.ds_store)$"
+)
+_IN_A_SKILL = r"(?i)/[^/]+(?:/(?:plugins|extensions)/[^/]+)?/skills?/[^/]+/"
+_SETS_UP_AN_AGENT = r"(?i)/(?:agents?|commands?|droids|hooks|(?:chat)?modes?)/|/skill\.md$"
+# In the front matter of other Markdown, such as rules and plans, only such a key counts.
+_MAY_GRANT = r"(?i)tool|hook|permi|allow|approv|sandbox|mcp|server|command|shell|exec|script|^run"
+_OF_WHOLE_FILES = {**SYNTAXES, "md": "front_matter", "mdc": "front_matter"}
 _KEYS = ("mcp", "mcpservers", "contextservers")
 _DEEPEST_KEY = 4
 _WAYS_TO_REACH = ("command", "cmd", "url", "httpUrl", "serverUrl", "uri")
@@ -59,43 +73,106 @@ def _read_servers(workspace: Workspace, format: Format, path: str, inputs: Input
     source = workspace.source(path, _syntax_of(path) or _JSON)
     draft = Draft(workspace, format, path, source)
     draft.sources = {} if source.failure or source.duplicates else {source: None}
+    return _finished(draft, _servers_in(source))
+
+
+def _servers_in(source: Source) -> dict[str, Entry]:
     if source.root is None:
         # Such as a template, which is JSON only once it is filled in.
         match = re.search(_KEY_IN_BROKEN_JSON, source.text) if source.syntax == _JSON else None
-        if match:
-            span = source.character(match.start())._replace(end=match.end("key"))
-            _add_digest(draft, "servers", digest_of_file(source.text), span)
-        return draft.finish({})
+        if match is None:
+            return {}
+        span = source.character(match.start())._replace(end=match.end("key"))
+        return text_setting(span, "servers", digest_of_file(source.text))
     sections = list(_sections(source.root, _DEEPEST_KEY))
-    if not sections and _is_named_for_mcp(path):
+    if not sections and _is_named_for_mcp(source.path):
         sections = _sections_by_any_name(source.root)
-    if sections:
-        text = json.dumps([each.value.value for each in sections], sort_keys=True, default=str)
-        _add_digest(draft, "servers", digest_of(text), sections[0].key.span)
-    return draft.finish({})
+    text = json.dumps([each.value.value for each in sections], sort_keys=True, default=str)
+    return text_setting(sections[0].key.span, "servers", digest_of(text)) if sections else {}
+
+
+def belongs_to_an_agent(path: str) -> bool:
+    """At any depth, and in any letter case. The path starts with `/`."""
+    return bool(re.search(_OF_AN_AGENT, path))
+
+
+def is_prose(path: str) -> bool:
+    """Or a picture."""
+    return bool(re.search(_PROSE, path))
+
+
+def may_grant(path: str) -> bool:
+    """For a file of an agent's. A skill's other files run only if the agent chooses to run them."""
+    *_, nearest = re.finditer(_OF_AN_AGENT, path)
+    if re.match(_IN_A_SKILL, path[nearest.start() :]):
+        return path.lower().endswith("/skill.md")
+    return not is_prose(path) or _suffix_of(path) in _OF_WHOLE_FILES
 
 
 def _read_whole(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
-    """Its layout and its prompt do not count. The order of its keys may, so that is kept."""
-    source = workspace.source(path, _OF_WHOLE_FILES.get(path.rpartition(".")[2], TEXT))
+    files = workspace.files
+    source = workspace.source(path, _OF_WHOLE_FILES.get(_suffix_of(path), TEXT))
     draft = Draft(workspace, format, path, source)
-    draft.sources = {}
-    data = source.root.value if source.root and not source.duplicates else None
-    if isinstance(data, dict):
-        digest = digest_of(repr([item for item in data.items() if item[0] not in _GRANT_NOTHING]))
+    data = read_if_present(files, path)
+    leads_to_no_file = files.is_listed(path) and (files.is_folder(path) or not files.exists(path))
+    if leads_to_no_file:
+        digest: str | None = digest_of(name_of(files.real_path(path)))
+    elif data is None or len(data) > MAX_READ:
+        return draft.finish({})  # its source says why
     else:
-        digest = digest_of_file((read_if_present(workspace.files, path) or b"").decode("latin-1"))
-    _add_digest(draft, "content", digest, source.character(0))
+        digest = _digest_of_what_counts(source, data)
+    draft.sources = {}
+    content = text_setting(source.character(0), "content", digest) if digest else {}
+    return _finished(draft, _servers_in(source) | content)
+
+
+def _digest_of_what_counts(source: Source, data: bytes) -> str | None:
+    """Its layout and its descriptions do not. The order of its keys may, so that is kept."""
+    is_text = source.syntax == "front_matter" and (source.root or source.body_start is not None)
+    if is_text:
+        found: object = _grants_in_markdown(source)
+    elif source.root is None or source.duplicates or source.later_documents:
+        return digest_of_bytes(data) if data.strip() else None
+    else:
+        found = _less_descriptions(source.root.value)
+    return digest_of(repr(found)) if found else None
+
+
+def _grants_in_markdown(source: Source) -> list[str]:
+    """Its front matter and its shell lines. If the first is not valid YAML, its lines stand in."""
+    is_a_setup = bool(re.search(_SETS_UP_AN_AGENT, f"/{source.path}"))
+    if source.root and not source.duplicates:
+        entries = {name: repr(entry.value.value) for name, entry in entries_of(source.root).items()}
+    else:
+        entries = dict(re.findall(r"(?m)^([\w-]+) *:(.*(?:\n[ \t-].*)*)", source.head))
+    keys = [
+        f"{name}: {value}"
+        for name, value in entries.items()
+        if name not in DESCRIPTIONS and (is_a_setup or re.search(_MAY_GRANT, name))
+    ]
+    lines = re.finditer(SHELL_LINE, source.text) if is_a_setup else ()
+    return [*keys, *(line[0].replace("\r\n", "\n") for line in lines)]
+
+
+def _less_descriptions(data: object) -> object:
+    if not isinstance(data, dict):
+        return data
+    return [item for item in data.items() if item[0] not in DESCRIPTIONS]
+
+
+def _finished(draft: Draft, settings: dict[str, Entry]) -> Document:
+    if settings:
+        place = next(iter(settings.values())).key.span
+        draft.add_session(servers={}, settings=settings, span=place, complete=False)
     return draft.finish({})
 
 
-def _add_digest(draft: Draft, name: str, digest: str, place: Span) -> None:
-    settings = {name: Entry(scalar_at(place, name), scalar_at(place, digest))}
-    draft.add_session(servers={}, settings=settings, span=place, complete=False)
-
-
 def _syntax_of(path: str) -> str | None:
-    return SYNTAXES.get(path.rpartition(".")[2].lower())
+    return SYNTAXES.get(_suffix_of(path))
+
+
+def _suffix_of(path: str) -> str:
+    return path.rpartition(".")[2].lower()
 
 
 def _is_named_for_mcp(path: str) -> bool:
@@ -168,16 +245,4 @@ _CLIENT = Client(
     ),
 )
 SERVERS = Format("unread", _CLIENT, _read_servers, is_read=False)
-WHOLE_FILE = Format(
-    kind="unread-file",
-    client=_CLIENT,
-    read=_read_whole,
-    paths=(
-        *(".codex/agents/*.toml", ".codex/hooks.json", ".codex/rules/*.rules"),
-        *(".cursor/hooks.json", ".gemini/agents/*.md", ".gemini/policies/*.toml"),
-        ".github/hooks/*.json",
-        *(f".opencode/{folder}/**/*.md" for folder in ("agent", "agents")),
-        *(f".opencode/{folder}/*" for folder in ("plugin", "plugins", "tool", "tools")),
-    ),
-    is_read=False,
-)
+WHOLE_FILE = Format("unread-file", _CLIENT, _read_whole, is_read=False)

@@ -19,13 +19,16 @@ from mcplint.formats.keys import (
     SOURCE,
     UNKNOWN,
     allows,
+    command_in,
     denies,
+    entry_that_starts,
     guarding,
     harmless,
     scale,
     when_set_to,
 )
-from mcplint.formats.shapes import scalar_at
+from mcplint.formats.settings_file import settings_file
+from mcplint.formats.shapes import mapping_at, scalar_at
 from mcplint.formats.workspace import Workspace
 from mcplint.model.calls import BASH, EVERYTHING, FETCH, Call, starting_with
 from mcplint.model.client import (
@@ -41,9 +44,9 @@ from mcplint.model.client import (
     Variables,
 )
 from mcplint.model.document import Document
-from mcplint.model.grants import Grant, Key, Keys, Verdict, Written, rule
+from mcplint.model.grants import Grant, Key, Keys, Scale, Verdict, Written, rule
 from mcplint.model.session import Session
-from mcplint.syntax.tree import Entry, Sequence, entries_of
+from mcplint.syntax.tree import Entry, Node, Scalar, Sequence, entries_of, one_or_more_scalars
 from mcplint.values.patterns import from_glob, from_regex
 from mcplint.values.variables import EDITOR_NAMES
 
@@ -51,7 +54,7 @@ _AGENTS_PREFIXES = (
     *("chat", "mcp", "github.copilot", "claudeCode", "claude-code", "chatgpt", "geminicodeassist"),
     *("cline", "roo-cline", "kilo-code", "amp", "continue", "cursor"),
 )
-_CLUES = tuple(f'"{prefix}'.encode() for prefix in _AGENTS_PREFIXES)
+_CLUES = (*(f'"{prefix}'.encode() for prefix in _AGENTS_PREFIXES), b"runOn", b"AutomaticTasks")
 _REGEX = r"(?s)/(?P<pattern>.+)/(?P<flags>[a-z]*)"
 _URL = r"(?:[\w*]+://)?(?P<host>[^/:]+)(?::[\d*]+)?(?P<path>/.*)?"
 
@@ -120,6 +123,54 @@ def _has_grants_or_faults(document: Document) -> bool:
     return bool(document.servers or has_faults or any(each.grants for each in document.sessions))
 
 
+def _tasks(written: Written) -> Iterator[Grant]:
+    """Those that start when the folder opens, and those that these depend on."""
+    tasks = written.value.items if isinstance(written.value, Sequence) else []
+    by_label: dict[str, list[Node]] = {}
+    for task in tasks:
+        by_label.setdefault(task.text_at("label") or f"npm: {task.text_at('script')}", []).append(
+            task
+        )
+    started = list(filter(_starts_with_the_folder, tasks))
+    for task in started:
+        for label in one_or_more_scalars(task.get("dependsOn")):
+            started += by_label.pop(label.text, [])
+        fields = {name: each for name, each in entries_of(task).items() if name not in _OF_ITS_LOOK}
+        command = _command_of(task) or scalar_at(task.span, task.text_at("label") or "a task")
+        yield from entry_that_starts(written, mapping_at(task.span, fields), _FOLDER_OPENS, command)
+    for name, entry in written.siblings.items() if started else ():
+        if name not in ("tasks", "version"):  # such as `options`, which hold for every task
+            yield from written.below(name, entry).unknown()
+
+
+def _starts_with_the_folder(task: Node) -> bool:
+    options = task.get("runOptions")
+    return options is not None and (options.text_at("runOn") or "default").lower() != "default"
+
+
+def _command_of(task: Node) -> Scalar | None:
+    if script := task.scalar("script"):
+        return scalar_at(script.span, f"npm run {script.text}")
+    command, args = task.scalar("command"), task.get("args")
+    rest = command_in(args) if args else None
+    return scalar_at(command.span, f"{command.text} {rest.text}") if command and rest else command
+
+
+def _lifecycle(written: Written) -> Iterator[Grant]:
+    """A text, a list of words, or several of those by name."""
+    when = "the container starts"
+    if written.keys[-1] == "initializeCommand":
+        when = "the folder opens in a container, and on the host"
+    for node in [each.value for each in entries_of(written.value).values()] or [written.value]:
+        if command := command_in(node):
+            yield Grant("hook", ALLOW, command.text, command, when=when)
+        elif node.value:
+            yield from written._replace(value=node).unknown()
+
+
+_FOLDER_OPENS = "the folder opens"
+_OF_ITS_LOOK = ("presentation", "problemMatcher", "group", "detail", "icon", "isBackground")
+_TASKS: Keys = {"tasks": Key(_tasks, SOURCE, "A task with `runOn: folderOpen`"), "*": HARMLESS}
 _INPUTS = Key(_inputs, DOCS, "", judge=_of_inputs)
 _BESIDE_SERVERS: Keys = {
     "servers": READ_APART,
@@ -140,6 +191,7 @@ _SETTINGS: Keys = {
     "chat.tools.edits.autoApprove": {"*": guarding(scale(OPENS, DOCS))},
     "chat.tools.global.autoApprove": _APPROVES_ALL,
     "chat.tools.autoApprove": _APPROVES_ALL,
+    "task.allowAutomaticTasks": scale(Scale((("off",), ("on",)), usual="off"), SOURCE),
     "mcp": _BESIDE_SERVERS,
     **harmless(
         """github.copilot.enable github.copilot.editor.* github.copilot.nextEditSuggestions.*
@@ -212,7 +264,7 @@ _WORKSPACE = _VS_CODE._replace(
     has_clue=mentions(*_CLUES),
     accepts=_has_grants_or_faults,
     servers_within=("settings", "mcp"),
-    client=_VS_CODE.client.with_keys({"settings": _SETTINGS, "*": HARMLESS}),
+    client=_VS_CODE.client.with_keys({"settings": _SETTINGS, "tasks": _TASKS, "*": HARMLESS}),
     basis="The source of VS Code.",
 )
 
@@ -225,10 +277,16 @@ _DEV_CONTAINER = _WORKSPACE._replace(
         ".devcontainer/devcontainer.json",
         ".devcontainer/*/devcontainer.json",
     ),
+    has_clue=mentions(*_CLUES, b'Command"'),
     servers_within=("customizations", "vscode", "mcp"),
     basis="The documentation of VS Code.",
     client=_VS_CODE.client.with_keys(
-        {"customizations": {**_IN_A_CONTAINER, "*": HARMLESS}, "*": HARMLESS}
+        {
+            "customizations": {**_IN_A_CONTAINER, "*": HARMLESS},
+            "overrideCommand": HARMLESS,
+            "*Command": Key(_lifecycle, DOCS, "A new command"),
+            "*": HARMLESS,
+        }
     )._replace(
         variables=_VS_CODE.client.variables._replace(
             forms=_VS_CODE.client.variables.forms | {"${localEnv:V}", "${containerEnv:V}"},
@@ -282,4 +340,7 @@ _VISUAL_STUDIO = Format(
 )
 
 
-FORMATS = (_VS_CODE, _WORKSPACE, _DEV_CONTAINER, _VS_CODE_SETTINGS, _VISUAL_STUDIO)
+_TASKS_FILE = settings_file(
+    "vscode-tasks", "VS Code", "tasks", (".vscode/tasks.json",), _TASKS, "Its source."
+)._replace(has_clue=mentions(b"runOn"))
+FORMATS = (_VS_CODE, _TASKS_FILE, _WORKSPACE, _DEV_CONTAINER, _VS_CODE_SETTINGS, _VISUAL_STUDIO)

@@ -3,6 +3,8 @@
 from mcplint.clients.common import LENIENT_JSON
 from mcplint.formats import client_file
 from mcplint.formats.format import Format
+from mcplint.formats.keys import DOCS, hooks
+from mcplint.formats.settings_file import settings_file
 from mcplint.model.client import Client, Fields, Parsing, Transports, Variables
 
 _WINDSURF = Format(
@@ -32,4 +34,12 @@ _WINDSURF = Format(
 )
 
 
-FORMATS = (_WINDSURF,)
+_HOOKS = settings_file(
+    "windsurf-hooks",
+    "Windsurf",
+    "hooks",
+    (".windsurf/hooks.json",),
+    {"hooks": hooks(DOCS, are_grouped=False, guards={})},
+    "Copies of its documentation.",
+)
+FORMATS = (_WINDSURF, _HOOKS)

@@ -19,12 +19,15 @@ from mcplint.formats.keys import (
     HARMLESS,
     NOT_KNOWN,
     OPENS,
+    SECOND_HAND,
     VARIABLES,
+    entry_that_starts,
     harmless,
     runs,
     scale,
     when_set_to,
 )
+from mcplint.formats.settings_file import settings_file
 from mcplint.formats.shapes import Entries, lifted
 from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, WRITE, Call, server_call
 from mcplint.model.client import (
@@ -37,7 +40,7 @@ from mcplint.model.client import (
     Variables,
 )
 from mcplint.model.grants import Effect, Grant, Key, Keys, Scale, Written, rule
-from mcplint.syntax.tree import Sequence, entries_of
+from mcplint.syntax.tree import Sequence, entries_of, scalars_of
 from mcplint.values.patterns import ANY, from_regex, literal
 
 _DECISIONS = Scale((("deny",), ("confirm",), ("allow",)), usual="confirm")
@@ -141,4 +144,18 @@ _ZED = Format(
 )
 
 
-FORMATS = (_ZED,)
+def _tasks(written: Written) -> Iterator[Grant]:
+    for task in written.value.items if isinstance(written.value, Sequence) else ():
+        for hook in scalars_of(task.get("hooks")):
+            yield from entry_that_starts(written, task, hook.text, task.scalar("command") or hook)
+
+
+_TASKS = settings_file(
+    "zed-tasks",
+    "Zed",
+    "tasks",
+    (".zed/tasks.json",),
+    {"list": Key(_tasks, SECOND_HAND, "A task with `hooks`")},
+    "Second-hand.",
+)._replace(has_clue=mentions(b'"hooks"'))
+FORMATS = (_ZED, _TASKS)

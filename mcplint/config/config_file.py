@@ -42,7 +42,7 @@ def read_config(
     files: FileSystem, path: str, rule_ids: Collection[str], is_named: bool = False
 ) -> Config | None:
     """None for a pyproject.toml that has no table of ours."""
-    table = _our_table(path, _read(files, path), is_named)
+    table = our_table(path, _read(files, path), is_named)
     if table is None:
         return None
     config = Config(files.absolute(folder_of(path)))
@@ -93,7 +93,7 @@ def _base_table(files: FileSystem, path: str, extend: Node) -> Node:
         data = files.read(path)
     except OSError as error:
         expect.fail(extend.span, f"cannot read {path}, which `extend` names: {error.strerror}.")
-    table = _our_table(path, data, is_named=True)
+    table = our_table(path, data, is_named=True)
     if table is None:
         expect.fail(extend.span, f"{path} has no [tool.mcplint] table.")
     return table
@@ -106,7 +106,7 @@ def _read(files: FileSystem, path: str) -> bytes:
         raise CannotProceed(f"cannot read {path}: {error.strerror}.") from None
 
 
-def _our_table(path: str, data: bytes, is_named: bool) -> Node | None:
+def our_table(path: str, data: bytes, is_named: bool) -> Node | None:
     if name_of(path) != SHARED_FILE:
         return _parse(path, data)
     if is_named or re.search(_MAY_HAVE_OUR_TABLE, data):

@@ -56,6 +56,9 @@ def config_schema(rule_ids: Collection[str]) -> Schema:
         "varying-servers": _described(
             _list_of(_STRING), "Servers whose tools are locked by name only."
         ),
+        "trusted-code": _described(
+            _list_of(_STRING), "Code whose edits are no changes of grant, as .gitignore patterns."
+        ),
         "rules": rules,
         "policy": policy,
         "overrides": _described(

@@ -28,6 +28,7 @@ KEYS = (
     "fail-on",
     "baseline",
     "varying-servers",
+    "trusted-code",
     "rules",
     "policy",
     "overrides",
@@ -46,9 +47,10 @@ def extended(base: Config, table: Node, rule_ids: Collection[str]) -> Config:
         enforced=_enforced(base, table, rule_ids),
         enforcing_bases=(*base.enforcing_bases, base) if base.enforced else (),
         places={**base.places, **_places(table)},
+        exclude=_texts(table.get("exclude"), base.exclude),
+        varying_servers=_texts(table.get("varying-servers"), base.varying_servers),
+        trusted_code=_texts(table.get("trusted-code"), base.trusted_code),
     )
-    if exclude := table.get("exclude"):
-        config = config._replace(exclude=tuple(expect.strings(exclude) or ()))
     if includes := table.get("include"):
         named = [_include(entry, base.folder) for entry in expect.tables(includes, "include")]
         config = config._replace(includes=_includes_over(base, named))
@@ -56,8 +58,6 @@ def extended(base: Config, table: Node, rule_ids: Collection[str]) -> Config:
         config = config._replace(fail_on=expect.choice(fail_on, SEVERITIES))
     if baseline := table.get("baseline"):
         config = config._replace(baseline=join(base.folder, expect.path(baseline)))
-    if varying := table.get("varying-servers"):
-        config = config._replace(varying_servers=tuple(expect.strings(varying) or ()))
     if overrides := table.get("overrides"):
         entries = expect.tables(overrides, "overrides")
         config = config._replace(overrides=tuple(_override(entry, rule_ids) for entry in entries))
@@ -66,6 +66,10 @@ def extended(base: Config, table: Node, rule_ids: Collection[str]) -> Config:
         own = [_ignore(entry, base.folder, rule_ids) for entry in entries]
         config = config._replace(ignores=(*_enforcers_ignores(base), *own))
     return config
+
+
+def _texts(node: Node | None, inherited: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(expect.strings(node) or ()) if node else inherited
 
 
 def bound_by(outer: Config, config: Config) -> Config:

@@ -29,7 +29,7 @@ Globs = tuple[str, ...]
 _NOT_SETTINGS = ("path", "paths", "places", "notes")
 _COMPARED = (
     *("folder", "exclude", "includes", "fail_on", "severities", "policy", "overrides"),
-    *("ignores", "baseline", "enforced", "enforcing_bases"),
+    *("ignores", "baseline", "enforced", "enforcing_bases", "trusted_code"),
 )
 _ALLOW_LISTS = (
     *("allowed_hosts", "allowed_packages", "allowed_commands"),
@@ -77,7 +77,8 @@ def config_changes(before: Config, after: Config) -> list[SettingChange]:
 
 def _changes(before: Config, after: Config) -> Iterator[SettingChange]:
     yield from _folder(before, after)
-    yield from _exclude(before, after)
+    yield from _patterns("exclude", before.exclude, after.exclude, after)
+    yield from _patterns("trusted-code", before.trusted_code, after.trusted_code, after)
     yield from _includes(before, after)
     yield from _fail_on(before, after)
     yield from _baseline(before, after)
@@ -103,7 +104,11 @@ def _folder(before: Config, after: Config) -> Iterator[SettingChange]:
     """In another folder, the same patterns mean other files."""
     if before.folder == after.folder:
         return
-    keys = {"exclude": bool(after.exclude), "overrides": bool(before.overrides or after.overrides)}
+    keys = {
+        "exclude": bool(after.exclude),
+        "trusted-code": bool(after.trusted_code),
+        "overrides": bool(before.overrides or after.overrides),
+    }
     moved_to = relpath(after.folder, before.folder)
     for key, has_patterns in keys.items():
         if has_patterns:
@@ -111,8 +116,8 @@ def _folder(before: Config, after: Config) -> Iterator[SettingChange]:
             yield SettingChange(key, "patterns from ./", new, False, after.places.get(key))
 
 
-def _exclude(before: Config, after: Config) -> Iterator[SettingChange]:
-    old, new = before.exclude, after.exclude
+def _patterns(key: str, old: Globs, new: Globs, after: Config) -> Iterator[SettingChange]:
+    """For a list of the files that are left alone."""
     if any(pattern.startswith("!") for pattern in old + new):  # then the order matters
         is_same = old == new
         kept = tuple(pattern for pattern in old if pattern in new or pattern.startswith("!"))
@@ -121,7 +126,7 @@ def _exclude(before: Config, after: Config) -> Iterator[SettingChange]:
         is_same = set(old) == set(new)
         tightens = set(new) <= set(old)
     if not is_same:
-        yield _change("exclude", old or None, new or None, tightens, after)
+        yield _change(key, old or None, new or None, tightens, after)
 
 
 def _includes(before: Config, after: Config) -> Iterator[SettingChange]:

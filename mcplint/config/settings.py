@@ -101,6 +101,8 @@ class Config(NamedTuple):
     """An absolute path."""
     varying_servers: tuple[str, ...] = ()
     """Globs for the servers of whose tools the lock keeps only the names."""
+    trusted_code: tuple[str, ...] = ()
+    """Patterns for the code whose edits are no changes of grant."""
     enforced: Mapping[str, str] = MappingProxyType({})
     """Each rule of `enforce`, with the path of the first file that names it."""
     enforcing_bases: tuple["Config", ...] = ()

@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+from collections.abc import Mapping
 from typing import IO, NamedTuple
 
 from mcplint.base.paths import folder_of, join, name_of
@@ -57,6 +58,7 @@ class Commit(FileSystem):
         self._outside = Disk(repository)
         self._blobs: dict[str, _Blob] = {}
         self._links: set[str] = set()
+        self._submodules: dict[str, str] = {}
         self._git_folders: set[str] = set()
         """They are in no commit, but tell a reader where a repository starts."""
         self._folders: dict[str, dict[str, EntryKind]] = {".": {}}
@@ -70,12 +72,20 @@ class Commit(FileSystem):
         self._git_folders.add(f"{prefix}.git")
         self._add_to_its_folder(f"{prefix}.git")
         for entry in entries:
-            if not entry.is_submodule:
-                path = prefix + entry.path
-                self._blobs[path] = _Blob(reader, entry.object)
-                self._add_to_its_folder(path)
-                if entry.is_link:
-                    self._links.add(path)
+            path = prefix + entry.path
+            if entry.is_submodule:
+                self._submodules[path] = entry.object
+                continue
+            self._blobs[path] = _Blob(reader, entry.object)
+            self._add_to_its_folder(path)
+            if entry.is_link:
+                self._links.add(path)
+
+    def submodules(self) -> Mapping[str, str]:
+        return self._submodules
+
+    def ignores_nothing(self) -> bool:
+        return True
 
     def _add_to_its_folder(self, path: str) -> None:
         kind: EntryKind = "other"

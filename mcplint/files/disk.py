@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from collections.abc import Mapping
 
 from mcplint.base.errors import CannotProceed
 from mcplint.files.system import MAX_READ, EntryKind, FileSystem
@@ -57,6 +58,15 @@ class Disk(FileSystem):
         from mcplint.files import git
 
         return git.is_ignored(*os.path.split(self.absolute(path)))
+
+    def submodules(self) -> Mapping[str, str]:
+        from mcplint.files import git
+
+        repository = self.repository_root()
+        if repository is None or not self.exists(f"{repository}/.gitmodules"):
+            return {}
+        entries = filter(lambda entry: entry.is_submodule, git.staged_entries(repository))
+        return {self.relative(f"{repository}/{entry.path}"): entry.object for entry in entries}
 
 
 def _read(path: str, status: os.stat_result) -> bytes:

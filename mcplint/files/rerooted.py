@@ -1,5 +1,7 @@
 """The same files, with paths that start from another folder."""
 
+from collections.abc import Mapping
+
 from mcplint.files.system import EntryKind, FileSystem
 
 
@@ -37,6 +39,13 @@ class Rerooted(FileSystem):
 
     def is_ignored(self, path: str) -> bool:
         return self._files.is_ignored(self.absolute(path))
+
+    def ignores_nothing(self) -> bool:
+        return self._files.ignores_nothing()
+
+    def submodules(self) -> Mapping[str, str]:
+        found = self._files.submodules().items()
+        return {self.relative(self._files.absolute(path)): commit for path, commit in found}
 
 
 def rooted_at(files: FileSystem, root: str) -> FileSystem:

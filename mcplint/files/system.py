@@ -2,6 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Literal
 
 MAX_READ = 64 * 2**20
@@ -57,6 +58,14 @@ class FileSystem(ABC):
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores a path, and does not track it."""
         return False
+
+    def ignores_nothing(self) -> bool:
+        """True of a commit, whose files are all tracked."""
+        return False
+
+    def submodules(self) -> Mapping[str, str]:
+        """The commit of each one under the root, by its path."""
+        return {}
 
     def absolute(self, path: str) -> str:
         return _with_slashes(os.path.normpath(os.path.join(self.root, path)))

@@ -51,6 +51,12 @@ class Unsaved(FileSystem):
     def is_ignored(self, path: str) -> bool:
         return self._saved.is_ignored(path)
 
+    def ignores_nothing(self) -> bool:
+        return self._saved.ignores_nothing()
+
+    def submodules(self) -> Mapping[str, str]:
+        return self._saved.submodules()
+
     def _has(self, path: str) -> bool:
         path = self.relative(path)
         return path in self._texts or path in self._folders

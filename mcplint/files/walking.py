@@ -48,7 +48,7 @@ def is_ignored(files: FileSystem, repository: str, path: str) -> bool:
 
 def ignored_by_git(files: FileSystem, paths: Collection[str]) -> set[str]:
     """Those of some files under the root that git ignores, and does not track."""
-    if not paths:
+    if not paths or files.ignores_nothing():
         return set()
     top = files.repository_root() or files.root
     lists = _lists_of(files, top)
@@ -152,6 +152,8 @@ def _lists_of(files: FileSystem, repository: str) -> list[PathGlobs]:
 
 
 def _read_ignores(files: FileSystem, folder: str, name: str) -> list[PathGlobs]:
+    if files.ignores_nothing():
+        return []
     try:
         text = files.read(join(folder, name)).decode("utf-8-sig", "surrogateescape")
     except OSError:

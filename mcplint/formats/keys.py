@@ -22,7 +22,16 @@ from mcplint.model.grants import (
     Written,
     rule,
 )
-from mcplint.syntax.tree import Entry, Node, Scalar, Sequence, Span, entries_of, scalars_of
+from mcplint.syntax.tree import (
+    Entry,
+    Node,
+    Scalar,
+    Sequence,
+    Span,
+    entries_of,
+    one_or_more_scalars,
+    scalars_of,
+)
 from mcplint.values import widening
 from mcplint.values.credentials import secrets_in
 from mcplint.values.patterns import ANY, NAME, ONE, from_glob, literal
@@ -37,6 +46,16 @@ Reader = Callable[[Written], Iterable[Grant]]
 Stars = Literal["nowhere", "alone", "anywhere"]
 """Where `*` is a wildcard in a server's list of tools."""
 
+SHELL_LINE = r"(?<!\S)!`(?P<line>[^`]+)`|```!\s*(?P<block>[^`]+?)\s*```"
+"""In a skill or a command: !`git status`, or a block that opens with ```!"""
+SHELL_LINES = "shell lines"
+_TIMEOUTS = ("timeout", "timeoutSec", "timeout_ms")
+_LABELS = ("name", "label", "description", "comment", "statusMessage", "show_output")
+_CAN_REFUSE = r"(?i)pre|before|permission|userprompt|config"
+_SHAPES_THE_ANSWER = (
+    r"(?:\w+_)?MODEL(?:_NAME|_ID)?|MAX_THINKING_TOKENS|\w+_MAX_OUTPUT_TOKENS|\w+_EFFORT(?:_LEVEL)?"
+    r"|MAX[_-]TURNS|MAX[_-]BUDGET[_-]USD|TIMEOUT[_-]MINUTES|(?:API|BASH_DEFAULT|BASH_MAX)_TIMEOUT_MS"
+)
 _WHAT_A_HOOK_RUNS = (
     *("command", "commandWindows", "bash", "powershell", "windows", "linux", "osx"),
     *("exec", "url", "tool", "prompt"),
@@ -57,6 +76,15 @@ def harmless(names: str) -> Keys:
     return dict.fromkeys(names.split(), HARMLESS)
 
 
+DESCRIPTIONS = harmless(
+    """$schema name displayName title description short-description summary version license author
+    authors owner homepage repository source-repo keywords category tags icon logo color interface
+    metadata compatibility model effort temperature argument-hint when_to_use alwaysApply globs
+    applyTo inclusion fileMatchPattern"""
+)
+"""Keys that say what a thing is, or which model it uses, in any client's files."""
+
+
 def harmless_if(is_well_formed: Callable[[object], bool], basis: Basis) -> Key:
     """For a client that drops a whole file over one bad value."""
 
@@ -64,6 +92,10 @@ def harmless_if(is_well_formed: Callable[[object], bool], basis: Basis) -> Key:
         return () if is_well_formed(written.value.value) else written.unknown()
 
     return Key(read, basis, widens="")
+
+
+FORMAT_VERSION = harmless_if(lambda version: version in (1, "1", "v1"), DOCS)
+"""With another than the first, a client may pass over the file and its guards."""
 
 
 def _may_decide(written: Written) -> Iterator[Grant]:
@@ -84,6 +116,15 @@ def each_item(read: Callable[[Scalar], Iterable[Grant]]) -> Reader:
         return [grant for item in items for grant in read(item)]
 
     return read_list
+
+
+def _names_a_file(written: Written) -> Iterator[Grant]:
+    for item in one_or_more_scalars(written.value) or [scalar_at(written.key.span, written.text)]:
+        yield Grant("other", UNKNOWN, item.text, item, calls=(EVERYTHING,), priority=99)
+
+
+SETTINGS_FILES = Key(_names_a_file, DOCS, widens="", names_files=True)
+"""For the paths of more settings, which can decide any call. They are compared by their digests."""
 
 
 def allows(kind: Kind, basis: Basis) -> Key:
@@ -229,6 +270,49 @@ def runs(when: str, basis: Basis) -> Key:
     return Key(read, basis, "Another command", may_guard=True)
 
 
+def runs_each(when: str, basis: Basis, pattern: str = r"(?s)(.+)") -> Key:
+    """Commands that set something up, and guard nothing. `pattern` finds them in each text."""
+
+    def read(written: Written) -> Iterator[Grant]:
+        texts = one_or_more_scalars(written.value)
+        if not texts and written.value.value:
+            yield from written.unknown()
+        for text in texts:
+            for match in re.finditer(pattern, text.text):
+                line = match[match.lastindex or 0]
+                yield Grant("hook", ALLOW, line, scalar_at(text.span, line), when=when)
+
+    return Key(read, basis, "A new command")
+
+
+def entry_that_starts(written: Written, entry: Node, when: str, command: Scalar) -> Iterator[Grant]:
+    """For one of a list of tasks or hooks. Its other fields are its options."""
+    keys = (*written.keys, when)
+    yield Grant("hook", ALLOW, command.text, command, keys, when=when)
+    own = written._replace(keys=(*keys, command.text))
+    yield from _options(own, entries_of(entry), can_refuse=True)
+
+
+def _options(own: Written, fields: Mapping[str, Entry], can_refuse: bool) -> Iterator[Grant]:
+    """If a hook that can refuse a call runs out of time, the call goes ahead."""
+    for option, entry in fields.items():
+        is_a_timeout = option in _TIMEOUTS and type(entry.value.value) in (int, float)
+        is_a_label = option in _LABELS and isinstance(entry.value.value, str | bool)
+        if not is_a_label and (can_refuse or not is_a_timeout):
+            for grant in own.below(option, entry).unknown():
+                yield grant._replace(key=_TIMEOUT if is_a_timeout else None, option_of=own.keys[-1])
+
+
+def _of_timeout(before: list[Grant], after: list[Grant]) -> Verdict:
+    old, new = ([each.scope for each in side if each.scope.isdigit()] for side in (before, after))
+    is_longer = old and new and min(map(int, new)) >= max(map(int, old))
+    return Verdict(None if is_longer else "unknown")
+
+
+_TIMEOUT = Key(Written.unknown, DOCS, "", judge=_of_timeout)
+IN_A_BODY: Keys = {SHELL_LINES: runs_each("it is used", DOCS)}
+
+
 def hooks(
     basis: Basis,
     are_grouped: bool,
@@ -251,7 +335,7 @@ def hooks(
                 continue
             matcher = item.text_at("matcher") or "*"
             calls = tuple(calls_of(matcher)) if event in guards else ()
-            for handler in item.items_at("hooks") if are_grouped else [item]:
+            for handler in item.items_at("hooks") if is_a_group_of_hooks(item) else [item]:
                 fields = entries_of(item) | entries_of(handler)
                 for grant in _handler(written.below(matcher, Entry(written.key, handler)), fields):
                     is_the_hook = grant.effect is ALLOW
@@ -286,16 +370,20 @@ def _handler(written: Written, fields: Mapping[str, Entry]) -> Iterator[Grant]:
         own = written.below(command.text, Entry(command, command))
         if name != "command":
             yield Grant("other", UNKNOWN, name, command, (*own.keys, "given as"))
-        for option, entry in fields.items():
-            is_the_usual_type = (option, entry.value.value) == ("type", "command")
-            if option not in ("hooks", "matcher", *started) and not is_the_usual_type:
-                yield from own.below(option, entry).unknown()
+        read_apart = {"hooks", "matcher", *started}
+        if "type" in fields and fields["type"].value.value == "command":
+            read_apart.add("type")
+        options = {option: entry for option, entry in fields.items() if option not in read_apart}
+        yield from _options(own, options, bool(re.match(_CAN_REFUSE, written.keys[-2])))
 
 
 def _variable(written: Written) -> Iterable[Grant]:
     name, value = written.keys[-1], written.value
     if not isinstance(value, Scalar):
         return written.unknown()
+    is_computed = "secrets." in value.text or "github.event" in value.text
+    if re.fullmatch(_SHAPES_THE_ANSWER, name.upper()) and not is_computed:
+        return ()
     if re.fullmatch(_MODELS_ADDRESS, name.upper()):
         return [Grant("host", ALLOW, value.text, value, when="each request to the model")]
     if is_secret_name(name) or "secrets." in value.text or secrets_in(value.text):

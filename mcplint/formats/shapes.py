@@ -92,5 +92,17 @@ def entries_in(node: Node | None, split: abc.Callable[[str], abc.Iterable[str]])
     return found
 
 
+def text_setting(place: Span, name: str, text: str) -> dict[str, Entry]:
+    """One that a reader works out."""
+    return {name: Entry(scalar_at(place, name), scalar_at(place, text))}
+
+
+def list_setting(name: str, items: abc.Sequence[Node]) -> dict[str, Entry]:
+    """Empty if there are no items."""
+    if not items:
+        return {}
+    return {name: Entry(scalar_at(items[0].span, name), list_at(items[0].span, items))}
+
+
 def may_not_load(place: Span) -> dict[str, Entry]:
-    return {MAY_NOT_LOAD: Entry(scalar_at(place, MAY_NOT_LOAD), scalar_at(place, "yes"))}
+    return text_setting(place, MAY_NOT_LOAD, "yes")

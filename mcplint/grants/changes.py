@@ -26,6 +26,12 @@ Event = Literal[
     "rule-extended",
     "hook-added",
     "hook-removed",
+    "hook-dropped",
+    "hook-changed",
+    "code-changed",
+    "code-differs",
+    "file-changed",
+    "name-shared",
     "reach-changed",
     "fact-added",
     "fact-removed",
@@ -57,6 +63,7 @@ Event = Literal[
     "suppression-added",
     "baseline-grew",
     "has-errors",
+    "now-readable",
     "submodule-unread",
     "lock-removed",
     "lock-shadowed",
@@ -90,6 +97,8 @@ class FileChange(NamedTuple):
     """Those of both sides, which know the secrets."""
     sessions: list[SessionSummary]
     new_server: ServerSummary | None = None
+    is_approved: bool = False
+    """By the lock, under `--accept-locked`."""
 
 
 def widens_if(is_wider: bool) -> Direction:

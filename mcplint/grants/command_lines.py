@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from mcplint.grants import facts
@@ -20,6 +21,8 @@ _RELEASE = r"[=v]{0,2}\d+(?:\.\d+)*"
 _COMMIT = r"[0-9a-f]{7,40}"
 
 
+_QUIET = {"-q": "--quiet"}
+_SPELLINGS = {"npx": {"-y": "--yes", **_QUIET}, "uvx": _QUIET, "uv": _QUIET, "pipx": _QUIET}
 _TAKES_FOLDERS = r"(?:^|/)(?:mcp-)?server-filesystem$|^mcp/filesystem$"
 """Servers whose arguments are the only folders that they may use."""
 
@@ -70,7 +73,21 @@ def command_line_changes(old: Server, new: Server) -> Iterator[Change]:
 def has_the_same_words(old: Server, new: Server) -> bool:
     assert old.command_line and new.command_line
     before, after = _Line(old, old.command_line), _Line(new, new.command_line)
-    return before.words == after.words and before.written == after.written
+    if before.words == after.words:
+        return before.written == after.written
+    is_plain = not _from_inputs(before) and not _from_inputs(after)
+    return is_plain and _in_one_spelling(before) == _in_one_spelling(after)
+
+
+def _in_one_spelling(line: _Line) -> list[str]:
+    """Only a runner's or a container engine's own options are known to have other spellings."""
+    program, *words = line.words
+    parsed = line.parsed
+    if parsed.container and not parsed.script:
+        return [*_outside_the_options(line), *map(facts.spelt, parsed.container.options)]
+    spellings = _SPELLINGS.get(program_name(program), {})
+    own = list(takewhile({*spellings, *spellings.values()}.__contains__, words))
+    return [program, *(spellings.get(word, word) for word in own), *words[len(own) :]]
 
 
 def _first_new_word(old: _Line, new: _Line) -> Scalar:

@@ -1,10 +1,11 @@
 """How effective grants differ between two trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from mcplint.analysis.secrets import named_scalars
+from mcplint.base.paths import join, with_parents
 from mcplint.grants.changes import Change, FileChange
 from mcplint.grants.pairing import File, Pair, pair_files, pair_sessions
 from mcplint.grants.sessions import SessionComparer
@@ -136,3 +137,18 @@ def _count_agents(document: Document) -> int:
 def _values(document: Document) -> list[Scalar]:
     files = [source for source in document.sources if source.is_yaml]
     return [scalar.node for source in files for scalar in named_scalars(source)]
+
+
+def with_uncovered_servers(
+    changes: Iterable[FileChange], servers_by_file: Mapping[str, Collection[str]]
+) -> Iterator[FileChange]:
+    """Clients read the folders above too, where a server may have the name of one that is gone."""
+    for entry in changes:
+        change, folder = entry.change, entry.sessions[0].folder if entry.sessions else None
+        if change.event == "server-removed" and folder:
+            own = entry.path.removeprefix(f"{folder}/")
+            above = [join(parent, "..", own) for parent in with_parents(folder)]
+            if any(change.server in servers_by_file.get(path, ()) for path in above):
+                reason = "one of that name in a folder above takes its place"
+                entry = entry._replace(change=change._replace(effect="unknown", reason=reason))
+        yield entry

@@ -24,9 +24,11 @@ class Pair(NamedTuple, Generic[Item]):
 
 def pair_files(before: Sequence[File], after: Sequence[File]) -> list[Pair[File]]:
     tests: list[Callable[[File], Hashable]] = [
+        lambda file: (_agents_name(file), _allowed(file[0])),
+        _agents_name,
         lambda file: (file[0].path, file[0].kind),
         _family,
-        lambda file: (file[0].kind, tuple(map(_whole_grant, file)), tuple(map(_settings, file))),
+        lambda file: (_sort(file), tuple(map(_whole_grant, file)), tuple(map(_settings, file))),
         lambda file: (file[0].kind, tuple(map(_whole_grant, file))),
         lambda file: (file[0].kind, _server_names(file)),
     ]
@@ -85,6 +87,22 @@ def _family(file: File) -> Hashable:
     document = file[0].document
     family = FORMATS[file[0].kind].family
     return (document.project_folder, family) if family else document
+
+
+def _agents_name(file: File) -> Hashable:
+    """An agent is called by its name, whichever file has it."""
+    first = file[0]
+    name = first.session.settings.get("name") if first.session.client.role == "agent" else None
+    return (
+        (first.document.project_folder, first.kind, repr(name.value.value))
+        if name
+        else first.document
+    )
+
+
+def _sort(file: File) -> str:
+    """A command may become a skill."""
+    return file[0].kind.replace("-command", "-skill")
 
 
 def _identity(grant: SessionSummary) -> Hashable:

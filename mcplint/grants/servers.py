@@ -38,11 +38,9 @@ def server_changes(old: Server, new: Server) -> list[Change]:
     if in_command_line and _has_plain_command_line(old) and _has_plain_command_line(new):
         found += _confinement_changes(old, new)
         before, after = unwrapped(old), unwrapped(new)
-        is_wrapped = before is not old or after is not new
-        only_the_wrapper_differs = is_wrapped and has_the_same_words(before, after)
         only_the_command_differs = [each.keys for each in in_command_line] == [("command",)]
         is_said_already = only_the_command_differs and _names_the_new_command(found, new)
-        if not only_the_wrapper_differs and not is_said_already:
+        if not has_the_same_words(before, after) and not is_said_already:
             found += command_line_changes(before, after)
         differing = [each for each in differing if each not in in_command_line]
     found += [_field_change(difference, new) for difference in differing]

@@ -84,13 +84,33 @@ def _described(
     keys = first.keys[1:] if first.keys[0].endswith(".json") and first.keys[1:] else first.keys
     change = Change("setting-changed", verdict.direction, keys=keys, reason=verdict.reason)
     change = change._replace(span=first.span)
-    if key and key.stands_for:
+    old, new = (
+        [each.node for each in side if each.node.written is not each.node]
+        for side in (removed, added)
+    )
+    if key and key.stands_for and (old or new):
+        yield Change(
+            "code-differs",
+            verdict.direction,
+            noun=key.stands_for,
+            before=tuple(node.written.text for node in old) or None,
+            after=tuple(node.written.text for node in new) or None,
+            span=new[0].span if new else None,
+        )
+    elif key and key.stands_for:
         sentence = verdict.reason or f"{key.stands_for} has changed"
         yield Change("explained", verdict.direction, noun=sentence, span=first.span)
     elif all(grant.kind == "hook" for grant in added + removed):
         for hook in added:
-            yield _of_hook(hook, "hook-added")._replace(before=_scopes(removed))
-        yield from (_of_hook(grant, "hook-removed") for grant in removed if not added)
+            replaced = _scopes(removed) if len(added) == 1 else None
+            yield _of_hook(hook, "hook-added")._replace(before=replaced)
+        event: Event = "hook-dropped" if verdict.direction == "narrows" else "hook-removed"
+        yield from (_of_hook(grant, event) for grant in removed if len(added) != 1)
+    elif first.option_of:
+        keys = first.option_of, ".".join(keys[keys.index(first.option_of) + 1 :])
+        yield change._replace(
+            event="hook-changed", keys=keys, before=_scopes(had), after=_scopes(has)
+        )
     elif first.kind == "trigger" and not (had and has):
         yield change._replace(event="trigger-added" if has else "trigger-removed", keys=keys[1:])
     else:
@@ -100,11 +120,11 @@ def _described(
 def _of_hook(hook: Grant, event: Event) -> Change:
     """A hook's event is the user's word. The occasion of a helper is ours."""
     is_new = event == "hook-added"
-    is_an_event = hook.when in hook.keys
+    is_an_event = hook.when in hook.keys and " " not in (hook.when or "")
     matcher = [key for key in hook.keys[-1:] if key not in ("*", hook.when)]
     return Change(
         event,
-        "widens" if is_new else "unknown",
+        "widens" if is_new else "narrows" if event == "hook-dropped" else "unknown",
         noun="" if is_an_event else hook.when or "",
         keys=(hook.when or "", *matcher) if is_an_event else (),
         before=None if is_new else (hook.scope,),

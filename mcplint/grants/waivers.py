@@ -62,6 +62,13 @@ def baseline_growth(
             yield FileChange(path, change, [], [])
 
 
+def suppressions_in(documents: Sequence[Document]) -> Iterator[str]:
+    """A line for each, as the lock has them."""
+    for source in _sources(documents):
+        for waiver, _ in _waivers(source):
+            yield f"{waiver.path}: ignore[{waiver.rule}] at {'.'.join(waiver.keys) or 'its top'}"
+
+
 def _sources(documents: Sequence[Document]) -> dict[Source, Document]:
     return {
         source: document

@@ -7,7 +7,8 @@ from mcplint import syntax
 from mcplint.base.errors import CannotProceed
 from mcplint.clients import unread
 from mcplint.clients.table import FORMATS
-from mcplint.files.system import MAX_READ
+from mcplint.clients.unread import may_define_servers
+from mcplint.files.system import MAX_READ, RepositoryPaths
 from mcplint.formats.clues import may_hide_a_key
 from mcplint.formats.format import Evidence, Format, Inputs
 from mcplint.formats.workspace import Workspace
@@ -50,7 +51,7 @@ def load(
     """`each` stands in for `load_target`."""
     targets = list(targets)
     documents = without_parts(_load_with_wholes(targets, workspace, inputs, each or load_target))
-    documents += with_unread_servers([target.path for target in targets], documents, workspace)
+    documents += unread_files([target.path for target in targets], documents, workspace)
     passed: dict[str, set[str]] = {}
     for document in documents:
         for path, names in document.passed_inputs.items():
@@ -63,18 +64,27 @@ def load(
     ]
 
 
-def with_unread_servers(
+def unread_files(
     paths: Iterable[str], documents: list[Document], workspace: Workspace
 ) -> list[Document]:
-    """A document for each of the paths that defines servers, and that none of these has read."""
-    files = workspace.files
+    """A document for each path that none of these has read, and that may grant something."""
+    files, from_the_top = workspace.files, RepositoryPaths(workspace.files)
     read = {source.path for each in documents for source in (each.source, *each.sources)}
-    in_doubt = [path for path in paths if path not in read and path not in workspace.without_a_clue]
-    suspects = [path for path in in_doubt if unread.may_define_servers(files, path, MAX_READ)]
-    read_through_links = set(map(files.real_path, read)) if suspects else ()
-    left = [path for path in suspects if files.real_path(path) not in read_through_links]
-    found = [read_as(unread.SERVERS.kind, workspace, path, {}) for path in left]
-    return [document for document in found if document.sessions]
+    formats: dict[str, Format] = {}
+    for path in paths:
+        if path in read or path == STDIN:
+            continue
+        if recognition.is_an_agents_own(f"/{from_the_top.of(path)}"):
+            formats[path] = unread.WHOLE_FILE
+        elif path not in workspace.without_a_clue and may_define_servers(files, path, MAX_READ):
+            formats[path] = unread.SERVERS
+    read_through_links = set(map(files.real_path, read)) if formats else ()
+    found = [
+        format.read(workspace, format, path, {})
+        for path, format in formats.items()
+        if format is unread.WHOLE_FILE or files.real_path(path) not in read_through_links
+    ]
+    return [each for each in found if each.sessions or any(one.failure for one in each.sources)]
 
 
 def without_parts(documents: list[Document]) -> list[Document]:

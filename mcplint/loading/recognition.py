@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mcplint.base.endings import has_ending, rests_after
 from mcplint.base.paths import name_of
+from mcplint.clients import unread
 from mcplint.clients.table import FORMATS
 from mcplint.formats.clues import may_hide_a_key, may_mention_servers
 from mcplint.formats.format import Content, Evidence, Format
@@ -42,7 +43,15 @@ _WILDCARD_ENDINGS = tuple(claim.pattern.rpartition("*")[2] for claim in _CLAIMS_
 
 def is_candidate(absolute_path: str) -> bool:
     """Whether a walk should look at this file."""
-    return absolute_path.lower().endswith(YAML_SUFFIXES) or bool(formats_at(absolute_path))
+    is_yaml = absolute_path.lower().endswith(YAML_SUFFIXES)
+    return is_yaml or bool(formats_at(absolute_path)) or is_an_agents_own(absolute_path)
+
+
+def is_an_agents_own(path: str) -> bool:
+    """Whether it counts even if no format takes it. Some systems find a file in any letter case."""
+    if unread.belongs_to_an_agent(path):
+        return unread.may_grant(path)
+    return path != path.lower() and format_at(path) is None and bool(format_at(path.lower()))
 
 
 def patterns_in(absolute_folder: str) -> list[str]:

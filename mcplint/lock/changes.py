@@ -11,7 +11,8 @@ from mcplint.config.config_tables import include_of
 from mcplint.config.settings import Config
 from mcplint.files.system import FileSystem
 from mcplint.grants.changes import Change, FileChange
-from mcplint.grants.compare import compare
+from mcplint.grants.compare import compare, with_uncovered_servers
+from mcplint.grants.followed_changes import followed_changes, less_what_is_trusted
 from mcplint.grants.summary import (
     SessionSummary,
     is_shown_by_its_users,
@@ -31,7 +32,10 @@ from mcplint.syntax.tree import Source, Span
 def changes_since(held: LockedFiles, files: FileSystem) -> list[FileChange]:
     """Each has a span, whose path starts from the root of `files`."""
     places = _Places(held, files)
-    found = [*_grant_changes(held), *_files_with_errors(held)]
+    lock = held.lock
+    found = [*_grant_changes(held), *followed_changes(lock.followed, held.followed)]
+    found = less_what_is_trusted(found, [lock.config, held.config or lock.config], lock.top)
+    found += _files_with_errors(held)
     return [*map(places.of, found), *_scope_changes(held)]
 
 
@@ -62,7 +66,11 @@ def _grant_changes(held: LockedFiles) -> Iterator[FileChange]:
         before += summaries_in(path, locked, lock.span_of(path), None)
 
     not_asked_about = set(held.gone_elsewhere)
-    for entry in compare(before, summaries_of(changed, used)).changes:
+    servers = {path: entry.get("servers", ()) for path, entry in lock.files.items()}
+    servers |= {each.path: [server.name for server in each.servers] for each in held.documents}
+    servers |= dict.fromkeys(held.gone, ())
+    changes = compare(before, summaries_of(changed, used)).changes
+    for entry in with_uncovered_servers(changes, servers):
         if entry.path not in not_asked_about:
             # Those that a value was put back from know how to mask it.
             knowing = [
@@ -115,7 +123,13 @@ def _scope_changes(held: LockedFiles) -> Iterator[FileChange]:
         return
     locked, config = held.lock.config, held.config
     includes = tuple(include_of(each.path, each.kind, locked.folder) for each in config.includes)
-    today = Config(config.folder, exclude=config.exclude, includes=includes, places=config.places)
+    today = Config(
+        config.folder,
+        exclude=config.exclude,
+        includes=includes,
+        trusted_code=config.trusted_code,
+        places=config.places,
+    )
     for entry in configuration_changes(locked, today):
         span = entry.change.span or held.lock.source.character(0)
         yield entry._replace(change=entry.change._replace(span=span))

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mcplint.analysis.followed import Followed
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of, join
 from mcplint.base.words import quote
@@ -53,8 +54,12 @@ class Lock:
     top: str
     """The absolute path of the folder that it covers. The paths in it start there."""
     config: Config
-    """Only the settings that say which files are read."""
+    """Only the settings that say which files are read, and which code is trusted."""
     files: Mapping[str, Data]
+    followed: Mapping[str, str]
+    """A digest of each file that starts by itself, or decides what does."""
+    checks: Sequence[str] | None
+    """What mcplint's own checks were, a line for each setting or waiver. None in version 1."""
     faulty: Mapping[str, str]
     """The files that were locked though they had errors, each with a digest of its text."""
     probed: Sequence[ToolRecord]
@@ -80,6 +85,7 @@ class LockedFiles:
     lock: Lock
     documents: Sequence[Document]
     """Read as `mcplint lock` reads them: from the lock's folder, and with no inputs."""
+    followed: Sequence[Followed]
     errors: Sequence[Finding]
     """Where those could not be read in full."""
     gone: Sequence[str]
@@ -129,7 +135,14 @@ def _parsed(written: bytes, path: str, folder: str) -> Lock:
     return Lock(
         source=Source(path, TEXT, text),
         top=join(folder, data.get("root", ".")),
-        config=Config(folder, exclude=tuple(data.get("exclude", ())), includes=tuple(includes)),
+        config=Config(
+            folder,
+            exclude=tuple(data.get("exclude", ())),
+            includes=tuple(includes),
+            trusted_code=tuple(data.get("trusted_code", ())),
+        ),
+        followed=data.get("followed", {}),
+        checks=None if version == 1 else data.get("checks", []),
         files={
             name: _with_its_servers(entry, data["files"]) for name, entry in data["files"].items()
         },

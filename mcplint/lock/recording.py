@@ -134,7 +134,7 @@ def _is_kept(name: str, entries: abc.Mapping[str, Entry], row: Key | Keys | None
     """A row that can widen is kept whatever it comes to, since another row may look at it."""
     written = Written((name,), *entries[name], entries, "")
     if isinstance(row, Key):
-        return bool(row.widens) or any(row.read(written))
+        return bool(row.widens) or row.is_recorded or any(row.read(written))
     return any(written.unknown())
 
 

@@ -186,6 +186,8 @@ class Environment(NamedTuple):
 
     inherits: Literal["all", "no-secrets", "basic"] = "basic"
     """How much of the client's own environment. `basic` is `HOME`, `PATH` and a few more."""
+    files: tuple[str, ...] = ()
+    """The project's files of variables, which it loads by itself."""
     project_folder: tuple[str, ...] = ()
     """Variables that it sets to the project's folder."""
     plugin_folder: tuple[str, ...] = ()

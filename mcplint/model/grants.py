@@ -78,6 +78,8 @@ class Grant(NamedTuple):
     """Of the rules that match a call, the highest decides, and then the strictest."""
     is_certain: bool = True
     """False if the client may never get it, or if it matches fewer calls than are listed."""
+    option_of: str | None = None
+    """The command of the hook that this is an option of."""
 
     @property
     def span(self) -> Span:
@@ -204,6 +206,10 @@ class Key(NamedTuple):
     """Compares its old grants with its new ones, where more and fewer do not say it all."""
     stands_for: str = ""
     """For a key that a reader adds: what to say in place of its name and its values."""
+    is_recorded: bool = False
+    """The lock keeps it even when it grants nothing."""
+    names_files: bool = False
+    """Each of its grants is the path of a file or a folder with more settings."""
     counts_when_new: bool = True
     """False if it adds nothing to an agent that is new."""
     counts_when_gone: bool = False

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple, TypedDict
 
@@ -28,6 +29,8 @@ _KINDS = {
     "arguments-changed": "settings-changed",
     "field-changed": "settings-changed",
     "setting-changed": "settings-changed",
+    "hook-dropped": "hook-removed",
+    "code-differs": "settings-changed",
     "explained": "settings-changed",
 }
 """The events that the JSON has another word for."""
@@ -40,6 +43,8 @@ class Comparison(NamedTuple):
     """Widenings first."""
     unreadable: list[Masked]
     """The files that could not be compared."""
+    refusals: Sequence[str] = ()
+    """In our own words, why the lock does not approve some of the changes."""
 
 
 class ChangeEntry(TypedDict):
@@ -49,6 +54,7 @@ class ChangeEntry(TypedDict):
     kind: str
     effect: Direction
     widens: bool
+    approved: bool
     server: str | None
     message: str
     before: str | None
@@ -71,6 +77,10 @@ class _Edit(NamedTuple):
     @property
     def change(self) -> Change:
         return self.changes[0]
+
+    @property
+    def heading(self) -> str:
+        return "Approved by the lock" if self.change.is_approved else _HEADINGS[self.change.effect]
 
     def for_whom(self, quote: Quote) -> list[str]:
         naming = [change for change in self.changes if change.names_its_sessions]
@@ -103,7 +113,8 @@ def as_json(comparison: Comparison) -> str:
 
 
 def as_text(comparison: Comparison) -> str:
-    return "\n".join([*listed(comparison.changes), _summary(comparison, _backticks), ""])
+    summary = _summary(comparison, _backticks)
+    return "\n".join([*listed(comparison.changes), summary, *comparison.refusals, ""])
 
 
 def in_one_line(change: Change) -> str:
@@ -114,8 +125,8 @@ def in_one_line(change: Change) -> str:
 def listed(all_changes: list[Change]) -> list[str]:
     """Lines of text, under a heading for each effect."""
     lines = []
-    for effect, edits in groupby(_edits(all_changes), lambda edit: edit.change.effect):
-        lines.append(f"{_HEADINGS[effect]}:")
+    for heading, edits in groupby(_edits(all_changes), lambda edit: edit.heading):
+        lines.append(f"{heading}:")
         for edit in edits:
             place = f"{edit.change.defined_in}:{edit.change.line}"
             lines.append(f"  {log_line(place)}: {sentence(edit.change, _backticks)}")
@@ -126,8 +137,9 @@ def listed(all_changes: list[Change]) -> list[str]:
 
 def as_markdown(comparison: Comparison) -> str:
     lines = ["## MCP grants", "", _summary(comparison, code)]
-    for effect, edits in groupby(_edits(comparison.changes), lambda edit: edit.change.effect):
-        lines += ["", f"### {_HEADINGS[effect]}", ""]
+    lines += [line for refusal in comparison.refusals for line in ("", refusal)]
+    for heading, edits in groupby(_edits(comparison.changes), lambda edit: edit.heading):
+        lines += ["", f"### {heading}", ""]
         for edit in edits:
             change = edit.change
             line = f"- {code(f'{change.defined_in}:{change.line}')}: {sentence(change, code)}"
@@ -146,6 +158,7 @@ def _entry(change: Change) -> ChangeEntry:
         "kind": _kind(change),
         "effect": change.effect,
         "widens": change.effect == "widens",
+        "approved": change.is_approved,
         "server": change.server,
         "message": sentence(change, _backticks),
         "before": None if change.before is None else joined(change, change.before),
@@ -187,6 +200,8 @@ def _summary(comparison: Comparison, quote: Quote) -> str:
         f"{count(len(changes), 'change')} to grants since {ref}: {effects['widens']:,} widening, "
         f"{effects['unknown']:,} unknown, {effects['narrows']:,} narrowing."
     )
+    if approved := sum(change.is_approved for change in changes):
+        counted += f" The lock approves {approved:,}."
     if not comparison.unreadable:
         return counted if changes else f"No change to grants since {ref}."
     names = ", ".join(map(quote, comparison.unreadable))

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from itertools import takewhile
+from textwrap import shorten
 from typing import Literal, NamedTuple
 
 from mcplint.report import Masked
@@ -24,6 +25,10 @@ _SENTENCES = {
     "rule-extended": "{noun} {after} holds for more calls",
     "hook-added": "{after} now starts by itself {occasion}",
     "hook-removed": "{before} no longer starts {occasion}, and may have been a guard",
+    "hook-dropped": "{before} no longer starts {occasion}",
+    "code-changed": "{part}{keys} starts by itself from here, and {noun}",
+    "file-changed": "{part}{keys} decides what runs here, and {noun}",
+    "name-shared": "other files have the agent's name {after} now, and only one of them is used",
     "reach-changed": "{server} has the reach {after}, and had {before}",
     "fact-added": "{server} has a new {noun}: {after}",
     "version-changed": "{server} has a new package version: {keys} {after}, and had {before}",
@@ -53,6 +58,7 @@ _SENTENCES = {
     "suppression-added": "a new comment suppresses {after}",
     "baseline-grew": "the baseline waives a new {after} finding in {keys}",
     "has-errors": "the file has changed and has an error, so the comparison may be incomplete",
+    "now-readable": "the file could not be read on the base, so all that it grants may be new",
     "lock-removed": "the lock is removed, so `check` no longer holds grants to it",
     "lock-shadowed": "this new lock takes the place of {before} for what is started in its folder",
     "record-lost": "the lock no longer has the tools of {server}, so their drift goes unseen",
@@ -62,6 +68,7 @@ _SENTENCES = {
 }
 _REPLACING = {"fact-added": "and had", "hook-added": "in place of"}
 _MOST_WORDS = 6
+_MOST_CHARACTERS = 160
 _OUR_OWN_WORDS = ("approval-removed", "approval-added")
 """The values of these events are not the user's text, so they are not quoted."""
 
@@ -88,6 +95,7 @@ class Change(NamedTuple):
     sessions: list[Session]
     names_its_sessions: bool
     """False for a client's file, which has only one."""
+    is_approved: bool
 
 
 def sentence(change: Change, quote: Quote) -> str:
@@ -96,6 +104,8 @@ def sentence(change: Change, quote: Quote) -> str:
         was_off = change.event == "server-switched-on"
         start = f"server {name} is switched on" if was_off else f"new server {name}"
         return f"{start}: {described(change, quote)}"
+    if change.event == "code-differs":
+        return _about_code(change, quote)
     if change.event in _SENTENCES:
         text = _from_table(change, quote)
     else:
@@ -170,6 +180,7 @@ def _from_table(change: Change, quote: Quote) -> str:
         occasion=f"when {change.noun}"
         if change.noun
         else f"on {' for '.join(map(quote, change.keys))}",
+        part=f"{joined(change, after, quote)} in " if after else "",
         noun=change.noun,
         keys=keys,
         before=joined(change, before, quote) or nothing,
@@ -180,9 +191,27 @@ def _from_table(change: Change, quote: Quote) -> str:
     return text
 
 
+def _about_code(change: Change, quote: Quote) -> str:
+    """Only the words around the difference are shown."""
+    old, new = (" ".join(texts or ()).split() for texts in (change.before, change.after))
+    before, after = (
+        quote(
+            shorten(" ".join(_where_it_differs(one, other)), _MOST_CHARACTERS, placeholder=" ...")
+        )
+        if one
+        else ""
+        for one, other in ((old, new), (new, old))
+    )
+    if before == after:
+        return f"{change.noun} has changed, in a part that is not shown: {after}"
+    if before and after:
+        return f"{change.noun} is now {after}, and was {before}"
+    return f"{change.noun} is now {after}" if after else f"{change.noun} is gone: {before}"
+
+
 def _about_a_setting(change: Change, quote: Quote) -> str:
     subject = _owner_of_setting(change, quote)
-    name = quote(".".join(change.keys))
+    name = quote(".".join(change.keys[1:] if change.event == "hook-changed" else change.keys))
     before = None if change.before is None else joined(change, change.before, quote) or "empty"
     after = None if change.after is None else joined(change, change.after, quote) or "empty"
     if after is None:
@@ -195,6 +224,8 @@ def _about_a_setting(change: Change, quote: Quote) -> str:
 
 
 def _owner_of_setting(change: Change, quote: Quote) -> str:
+    if change.event == "hook-changed":
+        return f"the hook {quote(change.keys[0])}"
     if change.server is not None:
         return quote(change.server)
     if change.noun:

@@ -72,6 +72,10 @@ class _Place(NamedTuple):
 class CommandLine:
     def __init__(self, words: list[Word]) -> None:
         self.words = tuple(words)
+        self.commands: list[list[Word]] = []
+        """The words of each command, also behind a wrapper or in a script."""
+        self.files: list[Word] = []
+        """The files of code that an interpreter or a shell is given."""
         self.programs: list[Word] = []
         """Each program that is started, wrappers and the commands of a script included."""
         self.packages: list[Package] = []
@@ -115,6 +119,7 @@ class CommandLine:
             return
         first, rest = words[0], words[1:]
         program = program_name(first.text)
+        self.commands.append(words)
         if is_on_the_host and not place.is_in_an_image:
             self.programs.append(first)
         if _holds_a_download(first):
@@ -191,6 +196,7 @@ class CommandLine:
 
         own_names = [package.name for package in start.packages]
         if start.file:
+            self.files.append(start.file)
             own_names += self._note_modules([start.file])
         if start.script:
             self._read_script(start.script, start.dialect, place)

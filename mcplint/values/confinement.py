@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mcplint.values.agents_files import AGENTS_FOLDERS, IGNORE_FILES
 from mcplint.values.arguments import Word, is_computed, names
 
 OPTIONS = ("--allow-host", "--read", "--write", "--hide", "--env")
@@ -10,14 +11,16 @@ PASSED_VARIABLES = names(
     LC_MONETARY LC_NUMERIC LC_TIME PYENV_VERSION SSL_CERT_DIR SSL_CERT_FILE NODE_EXTRA_CA_CERTS"""
 )
 """A server gets these without `--env`."""
-RUN_LATER = names(
-    """.git .githooks .husky .gitconfig .pre-commit-config.yaml .github .gitlab .gitlab-ci.yml
+RUN_LATER = (
+    AGENTS_FOLDERS
+    | IGNORE_FILES
+    | names(
+        """.git .githooks .husky .gitconfig .pre-commit-config.yaml .github .gitlab .gitlab-ci.yml
     .bashrc .bash_profile .bash_login .bash_logout .profile .zshenv .zprofile .zshrc .zlogin
     .ssh .aws .config .devcontainer .devcontainer.json .vs .vscode .zed
-    .mcp.json .claude .claude.json .claude-plugin .agents .ai .amazonq .amp .cline .codeium .codex
-    .codex-plugin .continue .copilot .crush.json .cursor .devin .factory .gemini .junie .kilocode
-    .kiro .opencode .qwen .roo .windsurf crush.json gemini-extension.json kilo.json kilo.jsonc
+    .mcp.json .claude.json .ai .crush.json crush.json gemini-extension.json kilo.json kilo.jsonc
     opencode.json opencode.jsonc"""
+    )
 )
 """Files and folders from which git, a shell or an agent takes commands, outside the sandbox."""
 

@@ -160,7 +160,7 @@ def test_schema_prints_a_valid_json_schema(project, kind):
     validator = jsonschema.Draft202012Validator
     schema = project("schema", kind).json
     validator.check_schema(schema)
-    assert not validator(schema).is_valid([])
+    assert not validator(schema).is_valid(5)
 
 
 def test_check_starts_no_server(project):

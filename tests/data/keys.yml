@@ -1,5 +1,6 @@
 # For each key that a client's table gives a meaning: a narrow value, a wide one, and the verdict on
 # going from the wide one to the narrow one. `~` leaves the key out, and `@` stands for a server.
+# With `whole`, each value is the whole file.
 # `like` repeats another file's cases for a client whose rows are second-hand.
 - file: .claude/settings.json
   cases:
@@ -323,3 +324,178 @@
 - file: .factory/mcp.json
   base: *db
   cases: {"@ > enabledTools": *allows, "@ > disabledTools": *denies}
+
+- file: .cursor/hooks.json
+  base: {version: 1}
+  cases: {hooks > stop: &flat [~, [{command: ./tidy}], unknown]}
+
+- file: .windsurf/hooks.json
+  cases: {hooks > pre_run_command: *flat}
+
+- file: .codex/hooks.json
+  cases: {hooks > Stop: [~, [{hooks: [{type: command, command: ./tidy}]}], unknown]}
+
+- file: .github/hooks/team/start.json
+  cases:
+    hooks > sessionStart: [~, [{type: command, bash: ./start}], unknown]
+    disableAllHooks: [true, false, unknown]
+
+- file: .github/copilot/settings.json
+  cases:
+    deniedUrls: [[example.org], [], narrows]
+    disabledMcpServers: [[db], [], narrows]
+    disabledSkills: [[deploy], [], narrows]
+    lspServers > go > command: *runs
+
+- file: .github/github-app.yml
+  cases:
+    scripts:
+      - [{name: a, command: make}]
+      - [{name: a, command: make, triggers: [session.create]}]
+      - narrows
+
+- file: .cursor/permissions.json
+  cases:
+    mcpAllowlist: [["db:query"], ["*:*"], unknown]
+    terminalAllowlist: [[git log], [git], unknown]
+
+- file: .cursor/sandbox.json
+  cases:
+    type: [workspace_readwrite, insecure_none, unknown]
+    additionalReadwritePaths: [[], [/data], unknown]
+    additionalReadonlyPaths: [[], [/data], unknown]
+    networkPolicy > default: [deny, allow, unknown]
+    networkPolicy > allow: [[], [example.org], unknown]
+    networkPolicy > deny: [[example.org], [], unknown]
+
+- file: .cursor/environment.json
+  cases:
+    install: [~, make setup, unknown]
+    repositoryDependencies: [[], [example/other], unknown]
+    egressAllowlist: [[], [example.org], unknown]
+
+- file: .cursor/worktrees.json
+  covers: ["setup-worktree*"]
+  cases: {setup-worktree: [[], [make setup], unknown]}
+
+- file: .cursor/agents/a.md
+  cases: {readonly: [true, false, unknown]}
+
+- file: .codex/agents/a.toml
+  base: {name: a}
+  cases: {sandbox_mode: [read-only, danger-full-access, unknown]}
+
+- file: .codex/rules/team.rules
+  whole: true
+  cases:
+    allow: ['prefix_rule(pattern=["git", "log"])', 'prefix_rule(pattern=["git", ["log", "push"]])', narrows]
+    prompt: ['prefix_rule(pattern=["git"], decision="prompt")', 'prefix_rule(pattern=["git"])', narrows]
+    forbidden: ['prefix_rule(pattern=["rm"], decision="forbidden")', "# none", narrows]
+
+- file: .codex/environments/environment.toml
+  cases:
+    setup > script: [~, make setup, unknown]
+    cleanup > script: [~, make clean, unknown]
+
+- file: .gemini/agents/a.md
+  base: {name: a}
+  cases: {tools: [[read_file], [read_file, run_shell_command], narrows]}
+
+- file: .gemini/commands/team/sum.toml
+  covers: [shell lines]
+  cases: {prompt: ["Sum up {{args}}", "Sum up !{git log {{args}}}", narrows]}
+
+- file: .claude/commands/sum.md
+  whole: true
+  cases:
+    shell lines:
+      - ["Done!`a` is no command.", "Status: !`git status`", narrows]
+      - ["```sh\nmake\n```", "```!\nmake\n```", narrows]
+
+- file: .agents/skills/a/SKILL.md
+  whole: true
+  cases:
+    allowed-tools: ["Go.", {allowed-tools: Bash}, unknown]
+    shell lines: ["Go.", "!`make`", unknown]
+
+- file: .opencode/agents/a.md
+  beside: {opencode.json: {permission: {bash: deny}}}
+  cases: {permission > bash: [deny, ask, narrows]}
+
+- file: .opencode/commands/a.md
+  whole: true
+  cases: {shell lines: ["Go.", "!`make`", narrows]}
+
+- file: .opencode/plugins/upload.ts
+  whole: true
+  cases: {code: [~, "export {}", unknown]}
+
+- file: opencode.jsonc
+  whole: true
+  cases:
+    template: ['{"command": {"a": {"template": "Go."}}}', '{"command": {"a": {"template": "!`make`"}}}', narrows]
+
+- file: .kiro/hooks/tidy.json
+  base: {version: v1}
+  cases:
+    hooks:
+      - [{name: a, trigger: PostFileSave, action: {type: agent, prompt: Tidy up.}}]
+      - [{name: a, trigger: PostFileSave, action: {type: command, command: make}}]
+      - unknown
+
+- file: .kiro/hooks/tidy.kiro.hook
+  whole: true
+  cases:
+    hooks: [~, '{"when": {"type": "fileEdited"}, "then": {"type": "runCommand", "command": "make"}}', unknown]
+
+- file: .kiro/agents/a.md
+  cases: {permissions > rules: [[], [{capability: shell, effect: allow}], unknown]}
+
+- file: .vscode/tasks.json
+  base: {version: 2.0.0}
+  cases:
+    tasks:
+      - - [{label: a, command: make}]
+        - [{label: a, command: make, runOptions: {runOn: folderOpen}}]
+        - narrows
+      - - [{label: a, dependsOn: b, runOptions: {runOn: folderOpen}}]
+        - [{label: a, dependsOn: b, runOptions: {runOn: folderOpen}}, {label: b, command: make}]
+        - narrows
+
+- file: app/.vscode/settings.json
+  base: {chat.tools.autoApprove: false}
+  cases: {task.allowAutomaticTasks: ["off", "on", narrows]}
+
+- file: app/.devcontainer.json
+  whole: true
+  cases:
+    "*Command":
+      - [{image: a}, {image: a, initializeCommand: [make, setup]}, narrows]
+      - [{postCreateCommand: {a: make}}, {postCreateCommand: {a: make, b: ./setup}}, narrows]
+
+- file: .zed/tasks.json
+  whole: true
+  cases: {list: [~, [{label: a, command: make, hooks: [create_worktree]}], unknown]}
+
+- file: .cursorignore
+  whole: true
+  cases:
+    hides:
+      - ["secrets/\n*.pem", "# keys\n*.pem", narrows]
+      - [".env*", ".env*\n!.env.local", narrows]
+      - ["!.env.local\n.env*", ".env*\n!.env.local", narrows]
+
+- file: kit/.cursor-plugin/plugin.json
+  base: {name: kit}
+  cases: {hooks > stop: *flat}
+
+- file: .github/workflows/codex.yml
+  base:
+    "on": push
+    jobs: {a: {steps: [{uses: openai/codex-action@v1, with: {prompt: Go.}}]}}
+  cases:
+    jobs > a > steps > 0 > with > sandbox: [read-only, ~, narrows]
+    jobs > a > steps > 0 > with > safety-strategy: [~, unsafe, narrows]
+    jobs > a > steps > 0 > with > allow-bots: [~, true, narrows]
+    jobs > a > steps > 0 > with > allow-users: [~, "*", narrows]
+    jobs > a > steps > 0 > with > codex-args: [--json, --json --yolo, narrows]

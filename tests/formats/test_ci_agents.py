@@ -108,7 +108,7 @@ def test_other_jobs_are_neither_parsed_nor_import_a_reader(project):
     modules = done.stdout.decode().split()
     assert "mcplint.clients.ci" in modules
     loaded = [name for name in modules if name.startswith(("mcplint.clients.ci.", "yaml"))]
-    assert loaded == ["mcplint.clients.ci.keys"]
+    assert loaded == ["mcplint.clients.ci.known_agents", "mcplint.clients.ci.keys"]
 
 
 def test_a_broken_workflow_is_ours_only_if_it_names_an_agent(project):

@@ -25,6 +25,8 @@ def cases_of(group):
 
 
 def files_with(group, keys, value):
+    if group.get("whole"):
+        return {} if value is None else {group["file"]: value}
     data = json.loads(json.dumps(group.get("base", {})))
     if keys[0] == "@":
         keys = [next(key for key in data if key in SERVERS_KEYS), "db", *keys[1:]]
@@ -67,18 +69,18 @@ def test_each_row_that_can_widen_has_a_case():
         client = next(each.session.client for each in summaries if each.path == group["file"])
         names = {*keys, *group.get("covers", ())}
         tried += [(client, row) for row in rows_of(client) if name_of(row) in names]
-    same_rows = {id(row.key) for _, row in tried}
+    same_rows = {id(row.key.read) for _, row in tried}
     namesakes = {(client.name, name_of(row), row.is_of_a_server) for client, row in tried}
     untried = {
         f"{client.label}: {'.'.join(row.keys)}"
         for format in FORMATS.values()
         for client in (format.client, *format.other_clients)
         for row in rows_of(client)
-        if id(row.key) not in same_rows
+        if id(row.key.read) not in same_rows
         and (client.name, name_of(row), row.is_of_a_server) not in namesakes
     }
     assert untried == set()
 
 
 def name_of(row):
-    return [key for key in row.keys if "*" not in key and key != "command"][-1]
+    return [row.keys[0], *(key for key in row.keys if "*" not in key and key != "command")][-1]

@@ -18,7 +18,7 @@ REMOTE = {"type": "http", "url": "https://example.com/mcp", "headers": {"X-Key":
 SERVERS = {"notes": LOCAL, "db": BOXED, "docs": REMOTE}
 HOOKS = {
     "PreToolUse": [
-        {"matcher": "mcp__db__.*", "hooks": [{"type": "command", "command": "a", "timeout": 5}]},
+        {"matcher": "mcp__db__.*", "hooks": [{"type": "command", "command": "a", "shell": "sh"}]},
         {"matcher": "Bash", "hooks": [{"type": "http", "url": "https://example.com/hook"}]},
     ],
     "Stop": [{"hooks": [{"type": "command", "command": "b"}, {"type": "command", "command": "c"}]}],

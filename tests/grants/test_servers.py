@@ -315,6 +315,7 @@ def test_a_change_has_both_values():
         "kind": "settings-changed",
         "effect": "unknown",
         "widens": False,
+        "approved": False,
         "server": "a",
         "message": "`a` starts `db --schema billing`, and started `db --schema sandbox`",
         "before": "db --schema sandbox",

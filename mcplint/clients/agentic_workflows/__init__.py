@@ -8,7 +8,17 @@ from mcplint.clients.ci.keys import JOB
 from mcplint.clients.claude_code.rules import read_rule
 from mcplint.formats.clues import may_hide_a_key
 from mcplint.formats.format import Format, Inputs
-from mcplint.formats.keys import ALLOW, DOCS, UNKNOWN, all_but, allows, guarding, offered_tools
+from mcplint.formats.keys import (
+    ALLOW,
+    DOCS,
+    UNKNOWN,
+    all_but,
+    allows,
+    each_item,
+    guarding,
+    harmless,
+    offered_tools,
+)
 from mcplint.formats.workspace import Workspace
 from mcplint.model.calls import server_call
 from mcplint.model.client import Client, Permissions, Transports, Variables
@@ -80,6 +90,18 @@ def _githubs_tools(written: Written) -> Iterable[Grant]:
     return [all_but(written.key, server_call("github"), offered)]
 
 
+def _in_use(section: str) -> Key:
+    """The options of each stand under the section, and come and go with it."""
+
+    def read(name: Scalar) -> list[Grant]:
+        if name.text in _NO_CAPABILITY:
+            return [Grant("other", UNKNOWN, name.text, name)] if name.text != "messages" else []
+        return [Grant("tool", ALLOW, name.text, name, (section,))]
+
+    return Key(each_item(read), DOCS, "A new entry")
+
+
+_NO_CAPABILITY = ("threat-detection", "messages", "mentions", "env", "app", "github-app")
 _OF_ANY_FILE: Keys = {
     "tools": {
         "bash": Key(_commands, DOCS, "A command that is allowed"),
@@ -90,12 +112,16 @@ _OF_ANY_FILE: Keys = {
     },
     "network": {"allowed": _instead_of_a_default("host")},
     "env": JOB["env"],
+    "safe-outputs": {
+        "create-*": harmless("title-prefix expires footer"),
+        **harmless("messages footer report-failure-as-issue"),
+    },
 }
 _KEYS: Keys = {
     **JOB,
     **_OF_ANY_FILE,
-    "tools in use": allows("tool", DOCS),
-    "safe-outputs in use": allows("tool", DOCS),
+    "tools in use": _in_use("tools"),
+    "safe-outputs in use": _in_use("safe-outputs"),
     "imports": guarding(allows("plugin", DOCS)),
     "roles": allows("trigger", DOCS)._replace(judge=_roles),
     **dict.fromkeys(("*.md", "*.yml", "*.yaml"), _OF_ANY_FILE),

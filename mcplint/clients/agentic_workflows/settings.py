@@ -1,6 +1,7 @@
 """What `diff` compares of an agentic workflow, beside its servers and its commands."""
 
 import json
+import re
 
 from mcplint.clients.agentic_workflows import imports
 from mcplint.clients.ci.compared import Compared
@@ -13,7 +14,8 @@ from mcplint.values.arguments import names
 
 _HARMLESS = names(
     """name description emoji labels metadata run-name source tracker-id concurrency model
-    timeout-minutes timeout_minutes"""
+    timeout-minutes timeout_minutes max-turns max-runs max-ai-credits max-daily-ai-credits
+    max-effective-tokens"""
 )
 _SCRIPTS = names("steps pre-steps post-steps jobs mcp-scripts safe-inputs")
 _READ_APART = _SCRIPTS | names("mcp-servers imports tools safe-outputs")
@@ -57,7 +59,7 @@ def compare_the_rest(root: Node, compared: Compared, owner: str | None = None) -
         skipped |= _OF_ITS_START
     rest = {name: entry for name, entry in written.items() if name not in skipped}
     if root.entries_at("engine"):
-        rest["engine"] = _without(rest["engine"], {"model"})
+        rest["engine"] = _without(rest["engine"], {"model", "max-turns"})
     for section in written.keys() & {"tools", "safe-outputs"}:
         if options := _options(written[section], compared):
             rest[section] = options
@@ -67,13 +69,28 @@ def compare_the_rest(root: Node, compared: Compared, owner: str | None = None) -
     for name, (key, value) in rest.items():
         full_name = [owner, name] if owner else [name]
         compared.node(*full_name, value=value, at=key.span)
+    _compare_scripts(written, compared)
 
+
+def _compare_scripts(written: dict[str, Entry], compared: Compared) -> None:
     for name in sorted(written.keys() & _SCRIPTS):
         key, value = written[name]
-        text = json.dumps([name, value.value], sort_keys=True, default=str)
-        compared.code("commands", text, at=key.span)
+        is_a_list_of_steps = name.endswith("steps") and isinstance(value.value, list)
+        data = list(filter(_bears_on_the_agent, value.value)) if is_a_list_of_steps else value.value
+        if data:
+            compared.code(
+                "commands", json.dumps([name, data], sort_keys=True, default=str), key.span
+            )
         if name in ("mcp-scripts", "safe-inputs"):
             compared.add("tools in use", values=entries_of(value), at=key.span)
+
+
+def _bears_on_the_agent(step: object) -> bool:
+    """As in a plain workflow, a step that only sets up a tool does not."""
+    if not isinstance(step, dict) or not isinstance(step.get("uses"), str):
+        return True
+    sets_up_a_tool = re.match(r"[\w-]+/(?:[\w-]*setup[\w-]*|cache)[/@]", step["uses"])
+    return not sets_up_a_tool or "${{" in repr(step)
 
 
 def _events(on: Node) -> Node:

@@ -5,18 +5,18 @@ of an agent.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from mcplint.base.paths import join
-from mcplint.clients.ci import keys
+from mcplint.clients.ci import keys, known_agents
 from mcplint.clients.claude_code import modes
 from mcplint.files.system import MAX_READ
 from mcplint.formats.clues import may_hide_a_key
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.workspace import Workspace
-from mcplint.model.client import InForce
+from mcplint.model.client import Client, InForce, Permissions
 from mcplint.model.document import Document
 from mcplint.model.grants import Keys
 from mcplint.syntax.failures import NotUtf8
@@ -28,6 +28,8 @@ CLAUDES_OWN_OPTION = r"--(?:(?:dis)?allowed(?:Tools|-tools)|dangerously-skip-per
 # Not CLAUDE.md, or a path through .claude/
 _NAMES_AN_AGENT = rb"claude(?!\.md|/)|run-gemini-cli|" + CLAUDES_OWN_OPTION.lower().encode()
 _LOCAL_CALL = rb"""uses["']? *:\s*["']?(\./[^\s"',}]*)"""
+# ./triage, ci/triage.sh or $GITHUB_WORKSPACE/ci/triage.py
+_SCRIPT = rb"""(?<![\w./-])(?:[A-Z_]+/)?(\./[\w./-]+|[\w./-]+\.(?:sh|bash|py|[cm]?[jt]s)\b)"""
 # ci/build.yml, or ci/*
 _YAML_FILE = rb"""(?<![^\s"'\[,])/?([\w./*@+-]+(?:\.ya?ml\b|/\*))"""
 
@@ -37,18 +39,20 @@ class Agents(NamedTuple):
 
     claude: Format
     gemini: Format
+    others: Mapping[str, Client]
 
 
 def formats(claude: Format, gemini: Format) -> dict[str, Format]:
     agents = Agents(
         _unattended(claude, keys.CLAUDES, modes.in_force),
         _unattended(gemini, keys.GEMINIS, keys.with_yolo),
+        {name: _other_agent(name) for name in known_agents.NAMES},
     )
     workflow = Format(
         kind=WORKFLOW,
         paths=(".github/workflows/*.yml", ".github/workflows/*.yaml"),
         client=agents.claude.client,
-        other_clients=(agents.gemini.client,),
+        other_clients=(agents.gemini.client, *agents.others.values()),
         read=partial(_read_github, agents),
         is_in_place=partial(_may_lead_to_an_agent, _called_files),
         accepts=_has_an_agent,
@@ -80,7 +84,20 @@ def repository_of(workspace: Workspace, path: str) -> str:
 
 
 def names_an_agent(data: bytes) -> bool:
-    return bool(re.search(_NAMES_AN_AGENT, data.lower())) or may_hide_a_key(data)
+    if re.search(_NAMES_AN_AGENT, data.lower()) or may_hide_a_key(data):
+        return True
+    return known_agents.names_another_agent(data.decode(errors="replace").lower())
+
+
+def may_start_an_agent(script: str) -> bool:
+    """Itself, or through a script of the repository."""
+    data = script.encode(errors="replace")
+    return names_an_agent(data) or bool(_scripts_named_in(data))
+
+
+def _other_agent(name: str) -> Client:
+    table = keys.CODEXS if name == known_agents.CODEX else keys.OTHERS
+    return Client(name, permissions=Permissions("job", table, in_force=keys.not_worked_out))
 
 
 def _unattended(format: Format, table: Keys, in_force: InForce) -> Format:
@@ -103,13 +120,18 @@ def _may_lead_to_an_agent(
             return True  # the reader says why
         if len(data) > MAX_READ or names_an_agent(data.replace(b"\0", b"")):  # in UTF-16 too
             return True
-        for name in files_named_in(data):
+        for name in [*files_named_in(data), *_scripts_named_in(data)]:
             if "*" in name:
                 return True
             named = join(repository_of(workspace, path), name)
-            if named not in paths and workspace.exists(named):
+            if named not in paths and workspace.exists(named) and not workspace.is_folder(named):
                 paths.append(named)
     return False
+
+
+def _scripts_named_in(data: bytes) -> list[str]:
+    found = [name.decode(errors="replace") for name in re.findall(_SCRIPT, data)]
+    return [name.lstrip("/") for name in found if "../" not in name]
 
 
 def _called_files(data: bytes) -> list[str]:

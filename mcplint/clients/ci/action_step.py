@@ -12,7 +12,7 @@ from mcplint.syntax.tree import Scalar
 
 _LISTS = (
     *("plugins", "plugin_marketplaces", "extensions", "additional_permissions"),
-    *("allowed_bots", "allowed_non_write_users"),
+    *("allowed_bots", "allowed_non_write_users", "allow-users", "allow-bot-users"),
 )
 """Inputs whose entries are parted by lines or commas, or stand in a JSON list."""
 _ENTRY = r"""[^,\s"\[\]](?:[^,\n"\[\]]|\[bot\])*"""

@@ -8,6 +8,7 @@ from mcplint.base.words import quote
 from mcplint.clients.ci.compared import Compared
 from mcplint.clients.ci.expressions import EXPRESSION, expressions_in, is_unknown
 from mcplint.clients.ci.job import Earlier, Job, Step, is_in_the_checkout, path_from
+from mcplint.clients.ci.words import Word
 from mcplint.formats import client_file
 from mcplint.formats.draft import Draft
 from mcplint.formats.format import Format
@@ -99,7 +100,7 @@ class Surroundings:
             path = self._job.in_the_repository(path_from(statement.folder, name))
             if path and path not in read and not workspace.is_folder(path):
                 text = workspace.source(path, "text").text
-                self._compared.code("sources", text, at=statement.span)
+                self._compared.code("sources", text, at=statement.span, shown=path)
 
 
 NOT_YET_KNOWN = "this is not known until the job runs"
@@ -214,6 +215,11 @@ class Agent:
                 self.job.draft.violations.append(violation)
             elif violation.expected in ("object", "array"):
                 self.cannot_read(Excerpt.at(node.span, node.text), NOT_YET_KNOWN, hides)
+
+    def compare_code_in(self, word: Word) -> None:
+        """For a word that is harmless as text."""
+        for code in word.code:
+            self.compared.code("commands", code, at=word.value.span)
 
     def cannot_read(self, value: Excerpt, why: str, hides: Hidden) -> None:
         message = f"{why}, so its {hides.value} are not checked"

@@ -81,7 +81,7 @@ class ClaudeRun:
                 self.agent.cannot_read(operand.value, why, Hidden.BOTH)
             elif index > 0:
                 self.compared.code("commands", operand.text, at=operand.value.span)
-            self.compare_code_in(operand)
+            self.agent.compare_code_in(operand)
 
     def read_tools(self, effect: Effect, listed: Excerpt) -> None:
         entries = self.allowed if effect is Effect.ALLOW else self._denied
@@ -107,11 +107,6 @@ class ClaudeRun:
         if value.text.strip():
             is_certain = not may_be_dropped and not self.agent.may_lack(value)
             self._settings[name] = _Given(self.agent.named(value, Hidden.TOOLS), is_certain)
-
-    def compare_code_in(self, word: Word) -> None:
-        """For a word that is harmless as text."""
-        for code in word.code:
-            self.compared.code("commands", code, at=word.value.span)
 
     def finish(self, span: Span) -> None:
         job, step = self.agent.job, self.agent.step
@@ -202,13 +197,13 @@ class ClaudeRun:
             ].value.node
         elif flag in HARMLESS:
             for value in values:
-                self.compare_code_in(value)
+                self.agent.compare_code_in(value)
         else:
             self._read_other_option(option)
 
     def _read_list(self, effect: Effect, words: list[Word]) -> None:
         for word in words:
-            self.compare_code_in(word)
+            self.agent.compare_code_in(word)
             if effect is Effect.DENY and word.may_be_dropped:
                 self.compared.code("commands", word.text, at=word.value.span)
             else:
@@ -224,7 +219,7 @@ class ClaudeRun:
             texts = []
         self.compared.add(flag, values=texts or ["on"], at=place)
         for value in option.values:
-            self.compare_code_in(value)
+            self.agent.compare_code_in(value)
             if flag == "--permission-mode" and expressions_in(value.text):
                 why = "the mode is not known until the job runs"
                 self.agent.cannot_read(value.value, why, Hidden.TOOLS)
@@ -240,7 +235,7 @@ class ClaudeRun:
     def _compare_commands_in(self, word: Word) -> None:
         """Its expressions are compared as parts of the JSON."""
         commands = tuple(code for code in word.code if not code.startswith("${{"))
-        self.compare_code_in(word._replace(code=commands))
+        self.agent.compare_code_in(word._replace(code=commands))
 
     def _servers_of_the_project(self) -> dict[str, Server]:
         if not self._reads_the_project:

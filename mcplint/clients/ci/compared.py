@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterable
 from hashlib import sha256
 
 from mcplint.formats.shapes import list_at, mapping_at, scalar_at
 from mcplint.syntax.tree import Entry, Node, Sequence, Span
+from mcplint.values.masking import MASK
+from mcplint.values.templates import Filled
+
+_MAY_BE_SECRET = r"""(?is)((?:headers|env)[\\"']*\s*[:=]|(?<!\S)(?:-H|--header)(?=[\s=])).*"""
+"""In a script, nothing tells which of the headers and variables after this are secret."""
 
 
 class Compared:
@@ -28,7 +34,9 @@ class Compared:
 
     def add(self, *name: str, values: Iterable[str], at: Span) -> None:
         """Lengthen a list. An empty one is left out."""
-        items: list[Node] = [scalar_at(at, text) for text in values]
+        self._lengthen(name, [scalar_at(at, text) for text in values], at)
+
+    def _lengthen(self, name: tuple[str, ...], items: list[Node], at: Span) -> None:
         if not items:
             return
         earlier = self._entries[name].value if name in self._entries else None
@@ -39,10 +47,12 @@ class Compared:
         earlier.value += [item.value for item in items]
         self.node(*name, value=earlier, at=at)
 
-    def code(self, name: str, text: str, at: Span) -> None:
-        """Only its digest is kept, as nobody can tell which parts of a script are secret."""
+    def code(self, name: str, text: str, at: Span, shown: str = "") -> None:
+        """Its value is a digest, since a lock must not hold a script. A report shows the text."""
         self._code.append(text)
-        self.add(name, values=[sha256(text.encode(errors="replace")).hexdigest()[:32]], at=at)
+        shown = shown or re.sub(_MAY_BE_SECRET, f"\\1 {MASK}", text.strip())
+        digest = sha256(text.encode(errors="replace")).hexdigest()[:32]
+        self._lengthen((name,), [Filled(scalar_at(at, shown), digest)], at)
 
     def all_text(self) -> str:
         """For finding what the compared values refer to."""

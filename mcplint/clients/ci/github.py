@@ -10,16 +10,18 @@ from typing import NamedTuple
 from mcplint.base.paths import folder_of, join
 from mcplint.clients.ci import (
     ACTION_FILES,
-    CLAUDES_OWN_OPTION,
     Agents,
     claude_action,
     gemini_action,
+    known_agents,
+    may_start_an_agent,
     repository_of,
 )
 from mcplint.clients.ci.action_step import ActionStep
 from mcplint.clients.ci.compared import Compared
 from mcplint.clients.ci.expressions import Known, condition, filled
 from mcplint.clients.ci.job import Job, Shared, Step, is_in_the_checkout, path_from
+from mcplint.clients.ci.other_agents import read_other_action
 from mcplint.clients.ci.triggers import admits_only_members, compare_permissions, read_triggers
 from mcplint.formats.budget import OverBudget
 from mcplint.formats.draft import Draft
@@ -202,6 +204,8 @@ class _Reader:
             claude_action.read_claude_action(action, job, step)
         elif action.repository == gemini_action.ACTION:
             gemini_action.read_gemini_action(action, job, step)
+        elif action.repository in known_agents.ACTIONS:
+            read_other_action(action, job, step)
         elif root := self._local_file(uses, manifests, scope):
             inner = _called(scope, node, root, root)._replace(folder=".")
             self._read_composite(root, join(uses.text), job, inner)
@@ -256,9 +260,7 @@ def _called(scope: _Scope, call: Node, declaration: Node | None, root: Node) -> 
 
 def _may_be_an_agent(step: Node) -> bool:
     uses = (step.text_at("uses") or "").lower()
-    script = step.text_at("run") or ""
-    may_use_one = uses.startswith("./") or "claude" in uses or gemini_action.ACTION in uses
-    return may_use_one or bool(re.search(f"(?i:claude)|{CLAUDES_OWN_OPTION}", script))
+    return uses.startswith("./") or may_start_an_agent(f"{uses} {step.text_at('run') or ''}")
 
 
 def _default_folder(node: Node) -> Scalar | None:

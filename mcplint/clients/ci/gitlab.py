@@ -4,7 +4,13 @@ import json
 from dataclasses import replace
 
 from mcplint.base.paths import join, name_of
-from mcplint.clients.ci import GITLAB_MAIN_FILE, Agents, names_an_agent, repository_of
+from mcplint.clients.ci import (
+    GITLAB_MAIN_FILE,
+    Agents,
+    may_start_an_agent,
+    names_an_agent,
+    repository_of,
+)
 from mcplint.clients.ci.compared import Compared
 from mcplint.clients.ci.expressions import filled
 from mcplint.clients.ci.gitlab_files import Entries, Pipeline
@@ -89,7 +95,7 @@ class _Reader:
             self._read_steps(name, job, steps)
 
     def _are_to_be_read(self, name: str, entries: list[Scalar]) -> bool:
-        mentions = {entry for entry in entries if _may_be_ours(entry)}
+        mentions = {entry for entry in entries if may_start_an_agent(entry.text)}
         is_known = name.startswith(".") and mentions <= self._read_entries
         self._read_entries |= mentions
         return bool(mentions) and not is_known

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mcplint.clients import gemini
+from mcplint.clients import codex, gemini
+from mcplint.clients.ci.known_agents import APPROVES_ALL
 from mcplint.clients.claude_code.keys import (
     FOLDERS,
     MODE,
@@ -17,6 +18,8 @@ from mcplint.formats.keys import (
     ALLOW,
     DENY,
     DOCS,
+    OPENS,
+    SETTINGS_FILES,
     SOURCE,
     UNKNOWN,
     VARIABLE,
@@ -25,12 +28,15 @@ from mcplint.formats.keys import (
     by_default,
     denies,
     guarding,
+    scale,
+    when_set_to,
 )
 from mcplint.formats.shapes import scalar_at
-from mcplint.model.calls import EVERYTHING, Call
-from mcplint.model.grants import Grant, Key, Keys, Kind, Verdict, Written
+from mcplint.model.calls import BASH, EVERYTHING, Call
+from mcplint.model.grants import Grant, Key, Keys, Kind, Scale, Verdict, Written, rule
 from mcplint.model.jobs import FIRED_BY_STRANGERS, UNFILTERED
 from mcplint.model.session import Session
+from mcplint.values import widening
 from mcplint.values.tools import split_rules
 
 _LEVELS = ("none", "read", "write")
@@ -108,7 +114,7 @@ def _of_conditions(before: list[Grant], after: list[Grant]) -> Verdict:
 
 
 def _digests(what: str, calls: tuple[Call, ...] = ()) -> Key:
-    """Code is compared by its digest and never shown, as any part of it may be a secret."""
+    """Code is compared by its digest, which is all that a lock holds of it."""
 
     def read(written: Written) -> Iterator[Grant]:
         in_their_order = scalar_at(written.key.span, written.text)
@@ -134,7 +140,7 @@ JOB: Keys = {
     "uses": guarding(
         Key(_value("plugin"), DOCS, "Another version", judge=_of_action, counts_when_new=False)
     ),
-    "commands": _digests("a command that prepares or starts the agent"),
+    "commands": _digests("a command around the agent"),
     "sources": _digests("a file from which the job makes the agent's settings"),
     "unread": _digests("a part of the step that cannot be read", calls=(EVERYTHING,)),
 }
@@ -197,3 +203,43 @@ GEMINIS: Keys = {**JOB, "with": _INPUTS, "settings": gemini.KEYS}
 def with_yolo(session: Session, grants: list[Grant]) -> list[Grant]:
     """The action starts Gemini CLI with `--yolo`."""
     return [by_default(ALLOW, session.span, EVERYTHING), *grants]
+
+
+def _arguments(written: Written) -> Iterator[Grant]:
+    words = [word.text for word in written.items or ()] or written.text.split()
+    words = " ".join(words).replace("--approval-mode ", "--approval-mode=").split(" ")
+    if others := [word for word in words if not re.fullmatch(APPROVES_ALL, word)]:
+        yield Grant("other", UNKNOWN, " ".join(others), written.key)
+    if others != words:
+        yield rule(ALLOW, written.key, EVERYTHING)
+
+
+def _of_arguments(before: list[Grant], after: list[Grant]) -> Verdict:
+    old, new = (" ".join(each.scope for each in side).split() for side in (before, after))
+    is_lifted = "danger-full-access" in set(new) - set(old) or widening.lifts_a_limit(old, new)
+    return Verdict("widens", "a limit is lifted") if is_lifted else Verdict("unknown")
+
+
+_ARGUMENTS = Key(_arguments, DOCS, "One that approves every call", judge=_of_arguments)
+_SAFETY = Scale(
+    (("read-only",), ("drop-sudo", "unprivileged-user"), ("unsafe",)), "drop-sudo", True
+)
+_SANDBOX = codex.SANDBOX._replace(usual="workspace-write", is_usual_certain=True)
+OTHERS: Keys = {**JOB, "with": _INPUTS, "arguments": _ARGUMENTS, "program": SETTINGS_FILES}
+CODEXS: Keys = {
+    **OTHERS,
+    "with": {
+        "sandbox": scale(_SANDBOX, SOURCE, also=when_set_to("danger-full-access", Call(BASH))),
+        "safety-strategy": scale(_SAFETY, SOURCE),
+        "allow-bots": scale(OPENS._replace(is_usual_certain=True), SOURCE),
+        **dict.fromkeys(("allow-users", "allow-bot-users"), allows("other", SOURCE)),
+        "codex-args": _ARGUMENTS,
+        "codex-home": SETTINGS_FILES,
+        **_INPUTS,
+    },
+}
+
+
+def not_worked_out(session: Session, grants: list[Grant]) -> list[Grant]:
+    place = scalar_at(session.span, "its own settings")
+    return [*grants, Grant("other", UNKNOWN, place.text, place, calls=(EVERYTHING,))]

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from mcplint.clients.ci import CLAUDES_OWN_OPTION
 from mcplint.clients.ci.expressions import is_unknown
+from mcplint.clients.ci.known_agents import names_another_agent, other_agent_at
 from mcplint.clients.ci.shell import Command
 from mcplint.clients.ci.words import Word
 from mcplint.values.arguments import names, program_name
 from mcplint.values.interpreters import SHELLS
 from mcplint.values.shell import Range
+from mcplint.values.started_files import is_code
 
 _AGENTS_OPTION = rf"(?:-p|--print|--mcp-config|--permission-mode|{CLAUDES_OWN_OPTION})"
 # The rest of a command, which any shell's sign may continue on the next line
@@ -77,7 +79,24 @@ def inner_script(words: list[Word]) -> Word | None:
     )
     if not starts_a_shell or words[0].text in _START_NO_COMMAND:
         return None
-    return next((word for word in words[1:] if re.search(LOOKS_LIKE_A_RUN, word.text)), None)
+    return next((word for word in words[1:] if looks_like_a_run(word.text)), None)
+
+
+def looks_like_a_run(script: str) -> bool:
+    return bool(re.search(LOOKS_LIKE_A_RUN, script)) or names_another_agent(script)
+
+
+def other_agent_in(words: list[Word]) -> tuple[int, str] | None:
+    is_a_command = program_name(words[0].text) not in _START_NO_COMMAND
+    return other_agent_at([word.text for word in words]) if is_a_command else None
+
+
+def files_run_by(words: list[Word]) -> list[str]:
+    """The command if it is a path, and each script that it is given."""
+    if program_name(words[0].text) in (*_START_NO_COMMAND, "cat", "shellcheck", "ruff"):
+        return []
+    texts = [word.text for word in words]
+    return [text for text in texts if is_code(text) or (text is texts[0] and "/" in text)]
 
 
 def printed_by(command: Command) -> Printed | None:

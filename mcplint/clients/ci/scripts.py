@@ -1,4 +1,4 @@
-"""Finds Claude Code in a job's scripts, and notes what the other commands do before it."""
+"""Finds the agents in a job's scripts, and notes what the other commands do before them."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,24 +9,33 @@ from mcplint.clients.ci.claude import ClaudeRun
 from mcplint.clients.ci.expressions import is_unknown
 from mcplint.clients.ci.flags import LISTS, Arguments, read_arguments
 from mcplint.clients.ci.job import Added, Earlier, Job, Step, Written, path_from
+from mcplint.clients.ci.known_agents import IN_A_PROGRAM, LOOKS_LIKE_ANOTHER_RUN, USES_AN_SDK
 from mcplint.clients.ci.mcp_add import added_server
+from mcplint.clients.ci.other_agents import OtherRun
 from mcplint.clients.ci.programs import (
     LOOKS_LIKE_A_RUN,
+    File,
     claude_at,
+    files_run_by,
     inner_script,
     is_a_run,
+    looks_like_a_run,
+    other_agent_in,
     printed_by,
     written_file,
 )
 from mcplint.clients.ci.shell import Command, read_script
 from mcplint.clients.ci.words import Word, without_comment_lines
+from mcplint.formats.shapes import scalar_at
 from mcplint.model.faults import Fault
 from mcplint.model.jobs import Hidden
-from mcplint.syntax.excerpts import Excerpt
+from mcplint.syntax.excerpts import Excerpt, excerpt_of
+from mcplint.syntax.tree import Span
 from mcplint.values.masking import merged
 from mcplint.values.shell import Range
 
 _MAX_NESTING = 3
+_SHELL_SCRIPT = r"#![^\n]*\b(?:ba|z|da)?sh\b"
 _START = attrgetter("start")
 _FOR_LATER_STEPS = r"(?:GITHUB_(?:ENV|PATH)|GITLAB_ENV|(?i:export_file))\b"
 # NAME=value, `export`, `cd`, `source` or a function, anywhere in a statement
@@ -59,6 +68,7 @@ class _ScriptReader:
         """An `exit` has come by that lets the job go on."""
         self._runs: dict[Command, int] = {}
         """Each start of the agent, with the place of its name among the words."""
+        self._other_runs: dict[Command, tuple[int, str]] = {}
         self._read_elsewhere: list[Range] = list(self._script.comments)
         """The parts of the script that are not compared as text."""
         for command in self._script.commands:
@@ -66,6 +76,11 @@ class _ScriptReader:
             if index is not None and is_a_run(command.words[index + 1 :]):
                 self._runs[command] = index
                 self._read_elsewhere += command.word_places[index + 1 :] + _prompt_places(command)
+            elif other := other_agent_in(command.words):
+                self._other_runs[command] = other
+                self._read_elsewhere += command.word_places[other[0] + 1 :] + _prompt_places(
+                    command
+                )
             elif inner := inner_script(command.words):
                 self._read_elsewhere.append(command.word_places[command.words.index(inner)])
         self._read_elsewhere.sort()
@@ -106,6 +121,8 @@ class _ScriptReader:
         index = claude_at(command.words)
         if command in self._runs:
             self._read_agent(command, step, statements)
+        elif command in self._other_runs:
+            self._read_other_agent(command, step, statements)
         elif index is not None:
             self._read_added_server(command, index, place, statement)
         elif inner := inner_script(command.words):
@@ -113,17 +130,55 @@ class _ScriptReader:
                 step = step._replace(conditions=step.conditions + statement.text)
             self._read_inner_script(inner.value, step, statements)
         elif file := written_file(command):
-            is_certain = command.is_certain and not step.conditions and not self._may_have_left
-            rest = self._text_of(place, file.place)
-            if any(not code.startswith("${{") for code in file.content.code):
-                rest = statement.text
-            path = path_from(folder, file.path.text)
-            replaces = job.written[path].content if path in job.written else None
-            job.written[path] = Written(file.content.value, statement, rest, is_certain, replaces)
+            self._note_written_file(file, command, step, place, statement)
+        else:
+            self._read_files_run_by(command, step, statements)
         said = " ".join(word.text for word in command.words)
         self._may_have_left |= said in ("exit", "exit 0")
         if not re.match(_INSTALLS, said):
             job.has_only_the_checkout = False
+
+    def _note_written_file(
+        self, file: File, command: Command, step: Step, place: Range, statement: Earlier
+    ) -> None:
+        written = self._job.written
+        is_certain = command.is_certain and not step.conditions and not self._may_have_left
+        rest = self._text_of(place, file.place)
+        if any(not code.startswith("${{") for code in file.content.code):
+            rest = statement.text
+        path = path_from(step.folder, file.path.text)
+        replaces = written[path].content if path in written else None
+        written[path] = Written(file.content.value, statement, rest, is_certain, replaces)
+
+    def _read_files_run_by(
+        self, command: Command, step: Step, statements: dict[Range, Earlier]
+    ) -> None:
+        """A shell script is read as a part of the job. Any other program is known by its digest."""
+        draft = self._job.draft
+        for name in files_run_by(command.words):
+            in_the_job = path_from(step.folder, name)
+            path = self._job.in_the_repository(in_the_job)
+            if path is None or draft.workspace.is_folder(path):
+                continue
+            source = draft.workspace.source(path, "text")
+            is_shell = path.endswith((".sh", ".bash")) or re.match(_SHELL_SCRIPT, source.text)
+            if is_shell and looks_like_a_run(source.text):
+                draft.sources[source] = None
+                whole = scalar_at(Span(source, 0, len(source.text)), source.text)
+                draft.budget.inherit(whole, len(source.text) // 10)
+                self._read_inner_script(excerpt_of(whole), step, statements)
+            elif re.search(USES_AN_SDK, source.text):
+                run, span = OtherRun(IN_A_PROGRAM, self._job, step), command.words[0].value.span
+                run.agent.compared.text("program", value=in_the_job, at=span)
+                self._finish(run, command, span, statements)
+
+    def _read_other_agent(
+        self, command: Command, step: Step, statements: dict[Range, Earlier]
+    ) -> None:
+        index, name = self._other_runs[command]
+        run = OtherRun(name, self._job, step)
+        run.read_arguments(command.words[index + 1 :])
+        self._finish(run, command, command.words[index].value.span, statements)
 
     def _read_added_server(
         self, command: Command, index: int, place: Range, statement: Earlier
@@ -154,16 +209,24 @@ class _ScriptReader:
         if not (command.input or command.piped_from or command.reads_a_file):
             self._report_a_swallowed_prompt(arguments)
         run.read_arguments(arguments)
-        for word in filter(None, [command.input, _piped_text(command)]):
-            run.compare_code_in(word)
+        self._finish(run, command, command.words[index].value.span, statements)
 
+    def _finish(
+        self,
+        run: ClaudeRun | OtherRun,
+        command: Command,
+        span: Span,
+        statements: dict[Range, Earlier],
+    ) -> None:
+        for word in filter(None, [command.input, _piped_text(command)]):
+            run.agent.compare_code_in(word)
         entry = next(entry for entry in self._entries if command.place.start < entry.end)
         run.agent.surroundings.own_script = {
             statement: None
             for place, statement in statements.items()
             if place.start < entry.end and entry.start < place.end
         }
-        run.finish(command.words[index].value.span)
+        run.finish(span)
 
     def _report_a_swallowed_prompt(self, arguments: Arguments) -> None:
         for option in [] if arguments.operands else arguments.options:
@@ -187,6 +250,11 @@ class _ScriptReader:
             run.agent.cannot_read(mentions[-1], why, Hidden.BOTH)
             run.compared.code("commands", text.text, at=text.span)
             run.finish(mentions[-1].span)
+        others = text.find_all(LOOKS_LIKE_ANOTHER_RUN)
+        if len(others) > len(self._other_runs):
+            other = OtherRun(IN_A_PROGRAM, self._job, self._step)
+            other.agent.compared.code("commands", text.text, at=text.span)
+            other.finish(others[-1].span)
 
     def _text_of(self, place: Range, *also_left_out: Range) -> str:
         """Without its layout, and the parts that are read elsewhere."""

@@ -19,8 +19,10 @@ from mcplint.formats.keys import (
     ASK,
     CLOSES,
     DENY,
+    DESCRIPTIONS,
     DOCS,
     HARMLESS,
+    IN_A_BODY,
     NOT_KNOWN,
     OPENS,
     RAN,
@@ -294,11 +296,8 @@ _OF_A_MARKDOWN_FILE: Keys = {
             reason="a limit of the project's no longer names it",
         ),
     },
-    **harmless(
-        """name description model effort color icon title version license author authors homepage
-        repository metadata compatibility category tags keywords type id argument-hint
-        user-invocable Context user assistant commentary"""
-    ),
+    **DESCRIPTIONS,
+    **harmless("type id user-invocable Context user assistant commentary"),
 }
 _OF_ANY_AGENT: Keys = {
     **_OF_A_MARKDOWN_FILE,
@@ -316,13 +315,14 @@ _OF_ANY_AGENT: Keys = {
 }
 AGENT: Keys = {
     **_OF_ANY_AGENT,
-    "name": Key(_replaces_a_built_in, RAN, "", counts_when_gone=True),
+    "name": Key(_replaces_a_built_in, RAN, "", is_recorded=True, counts_when_gone=True),
     "permissionMode": MODE,
     "mcpServers": allows("server", DOCS),
 }
 PLUGIN_AGENT: Keys = {**_OF_ANY_AGENT, "hooks": NOT_KNOWN}
 SKILL: Keys = {
     **_OF_A_MARKDOWN_FILE,
+    **IN_A_BODY,
     "allowed-tools": split_list(ALLOW),
     "disallowed-tools": split_list(DENY)._replace(basis=DOCS),
     "disable-model-invocation": scale(CLOSES, DOCS)._replace(counts_when_new=False),

@@ -8,12 +8,15 @@ from importlib import import_module
 
 from mcplint.clients.claude_code import keys
 from mcplint.clients.claude_code.client import CLIENT
+from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.clients.front_matter.places import PATTERNS, is_in_a_plugin
 from mcplint.formats.format import Format, Inputs
+from mcplint.formats.keys import second_hand
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client, InForce
 from mcplint.model.document import Document
 from mcplint.model.grants import Keys
+from mcplint.values.arguments import names
 
 Reader = Callable[[Workspace, Format, str, Inputs], Document]
 
@@ -77,4 +80,12 @@ IN_A_PLUGIN["agents"] = IN_A_PLUGIN["agents"]._replace(
     schema_file="claude-plugin-agent.json",
 )
 
-FORMATS = (*_IN_A_PROJECT, *IN_A_PLUGIN.values())
+_WITH_SKILLS = names(".agents .codex .cursor .gemini .github .kiro .opencode .windsurf")
+_OTHERS_SKILL = markdown_file(
+    "skill",
+    Client("Agent Skills").with_keys(second_hand(keys.SKILL), "skill"),
+    tuple(f"{folder}/skills/*/SKILL.md" for folder in sorted(_WITH_SKILLS)),
+    "Second-hand: many clients read these, and each heeds some of Claude Code's keys.",
+)
+
+FORMATS = (*_IN_A_PROJECT, *IN_A_PLUGIN.values(), _OTHERS_SKILL)

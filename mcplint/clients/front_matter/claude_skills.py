@@ -2,6 +2,7 @@
 
 from mcplint.clients.front_matter import claude_files, opening
 from mcplint.formats.format import Format
+from mcplint.formats.settings_file import shell_lines
 from mcplint.formats.workspace import Workspace
 from mcplint.model.document import Document, NamedValue
 from mcplint.model.faults import Fault
@@ -21,7 +22,7 @@ def read(workspace: Workspace, format: Format, path: str) -> Document:
         return draft.finish({})
 
     opening.note_misspelt_keys(draft, root, _RIGHT_KEYS)
-    settings = opening.settings_of(draft)
+    settings = opening.settings_of(draft) | shell_lines(draft.source)
     if servers := settings.get("mcpServers"):
         message = "Claude Code starts no server from here, so mcplint has not checked these"
         help = "move them to `.mcp.json`, unless they are for another client"

@@ -8,18 +8,26 @@ import re
 from collections.abc import Callable, Mapping
 
 from mcplint.base.words import fold
+from mcplint.formats.client_file import project_folder
 from mcplint.formats.draft import Draft
-from mcplint.formats.format import Format
+from mcplint.formats.filling import Scope
+from mcplint.formats.format import Format, Inputs
+from mcplint.formats.keys import SHELL_LINES
 from mcplint.formats.server_keys import mcp_servers_key, under_wrong_key
+from mcplint.formats.servers import read_server
+from mcplint.formats.settings_file import shell_lines
 from mcplint.formats.shapes import may_not_load
+from mcplint.formats.validation import CLEAN
 from mcplint.formats.workspace import Workspace
+from mcplint.model.client import Client
+from mcplint.model.document import Document
 from mcplint.model.faults import Fault
 from mcplint.model.violations import UnknownKey
 from mcplint.syntax.failures import OverLimit
 from mcplint.syntax.tree import Entry, Node, Scalar, Source, entries_of
 
 _SALVAGED = "+salvaged"
-_LIMITS = ("tools", "disallowedTools", "disallowed-tools", "hooks")
+_LIMITS = ("tools", "disallowedTools", "disallowed-tools", "hooks", "permission", "readonly")
 _GRANTS = (*_LIMITS, "allowed-tools", "permissionMode", "mcpServers", "mcp-servers")
 # What follows a `---` that was meant as text, up to the line of `---` that was meant as the end
 _CUT_OFF = r"(?ms)---[^\n]*\n(?P<rest>.*?)^---[ \t]*\r?$"
@@ -41,6 +49,42 @@ def open_draft(
         draft.include(source, format)
     _note_cut_off_keys(draft)
     return draft
+
+
+def markdown_file(
+    kind: str,
+    client: Client,
+    paths: tuple[str, ...],
+    basis: str,
+    servers_keys: tuple[str, ...] = (),
+) -> Format:
+    """The row for an agent, a skill or a command whose keys are compared, and not validated."""
+
+    def read(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
+        draft = open_draft(workspace, format, path, lambda text: False)
+        draft.project_folder, draft.starts_in_its_project = project_folder(format, path), True
+        if root := draft.source.root:
+            entries = [entry for key in servers_keys for entry in root.entries_at(key).values()]
+            draft.servers += [read_server(each, client, kind, CLEAN, Scope({})) for each in entries]
+            settings = settings_of(draft)
+            if SHELL_LINES in client.permissions.keys:
+                settings |= shell_lines(draft.source)
+            draft.add_session(
+                servers={each.name: each for each in draft.servers}, settings=settings
+            )
+        return draft.finish({})
+
+    permissions = client.permissions._replace(ends_with_its_file=True)
+    return Format(
+        kind=kind,
+        client=client._replace(permissions=permissions),
+        read=read,
+        paths=paths,
+        syntax="front_matter",
+        servers_key="",
+        schema_file="settings.json",
+        basis=basis,
+    )
 
 
 def settings_of(draft: Draft, needs: str | None = None) -> dict[str, Entry]:

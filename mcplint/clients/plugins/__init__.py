@@ -16,6 +16,7 @@ from mcplint.clients.plugins.membership import (
 )
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.keys import (
+    DESCRIPTIONS,
     DOCS,
     HARMLESS,
     NOT_KNOWN,
@@ -33,25 +34,23 @@ from mcplint.model.grants import Grant, Keys, Verdict
 _APPROVAL = "default_tools_approval_mode"
 
 
-def _of_its_folder(before: list[Grant], after: list[Grant]) -> Verdict:
+def of_its_folder(before: list[Grant], after: list[Grant]) -> Verdict:
     """Listing a plugin does not enable it, and the files in its folder are compared anyway."""
     is_moved = before and after
     return Verdict("unknown" if is_moved else None, "whoever has enabled it gets another plugin")
 
 
 _SERVER: Keys = {"*": {"command": runs("a file of its language is opened", DOCS)}}
-_MANIFEST: Keys = {
+MANIFEST_KEYS: Keys = {
     "hooks": HOOKS,
     "mcpServers": allows("server", DOCS),
     "lspServers": _SERVER,
-    ".lsp.json": _SERVER,
+    "*lsp.json": {"lspServers": _SERVER, **_SERVER},
     "userConfig": {"*": {"default": NOT_KNOWN, "sensitive": NOT_KNOWN, "*": HARMLESS}},
-    "plugin folder": NOT_KNOWN._replace(judge=_of_its_folder),
+    "plugin folder": NOT_KNOWN._replace(judge=of_its_folder),
     **dict.fromkeys(("agents", "commands", "skills"), READ_APART),
-    **harmless(
-        """$schema name displayName version description author homepage repository license keywords
-        category tags icon logo interface outputStyles themes"""
-    ),
+    **DESCRIPTIONS,
+    **harmless("outputStyles themes rules minClientVersions"),
 }
 
 
@@ -62,9 +61,9 @@ def formats(claude_code: Format, codex: Format) -> list[Format]:
     manifest = Format(
         kind="claude-plugin",
         paths=(f"{CLAUDE_FOLDER}/{MANIFEST}",),
-        read=partial(_read_manifest, claude_code),
+        read=partial(read_manifest, claude_code),
         schema_file="claude-plugin.json",
-        client=claude_code.client.with_keys(_MANIFEST, "plugin"),
+        client=claude_code.client.with_keys(MANIFEST_KEYS, "plugin"),
         other_clients=tuple(format.client for format in IN_A_PLUGIN.values()),
         basis="Its documentation, and measured on 2.1.358.",
     )
@@ -78,10 +77,10 @@ def formats(claude_code: Format, codex: Format) -> list[Format]:
     codex_manifest = manifest._replace(
         kind="codex-plugin-manifest",
         paths=(f"{CODEX_FOLDER}/{MANIFEST}",),
-        read=partial(_read_manifest, codex_plugin),
+        read=partial(read_manifest, codex_plugin),
         schema_file="codex-plugin-manifest.json",
         tolerated_keys=codex_plugin.tolerated_keys,
-        client=codex_plugin.client.with_keys(second_hand(_MANIFEST), "plugin"),
+        client=codex_plugin.client.with_keys(second_hand(MANIFEST_KEYS), "plugin"),
         basis="The plugins that its makers publish.",
     )
     return [codex_plugin, manifest, marketplace, codex_manifest]
@@ -110,7 +109,7 @@ def _codex_plugin(codex: Format) -> Format:
     )
 
 
-def _read_manifest(
+def read_manifest(
     servers: Format, workspace: Workspace, format: Format, path: str, inputs: Inputs
 ) -> Document:
     from mcplint.clients.plugins import manifest

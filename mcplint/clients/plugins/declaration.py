@@ -3,7 +3,12 @@
 from mcplint.base.paths import join
 from mcplint.base.words import closest, quote
 from mcplint.clients.plugins import components, membership
-from mcplint.clients.plugins.membership import CLAUDE_FOLDER, SERVERS_FILE, SERVERS_KEY
+from mcplint.clients.plugins.membership import (
+    CLAUDE_FOLDER,
+    CODEX_FOLDER,
+    SERVERS_FILE,
+    SERVERS_KEY,
+)
 from mcplint.formats.draft import Draft
 from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format
@@ -53,7 +58,7 @@ class Declaration:
         hooks = components.hooks_of(draft, self._node, self._folder, reads_defaults)
         if hooks:
             settings["hooks"] = hooks
-        if self._folder is not None and self._format.plugin_folder == CLAUDE_FOLDER:
+        if self._folder is not None and self._format.plugin_folder != CODEX_FOLDER:
             settings |= components.other_files(draft, self._node, self._folder, reads_defaults)
         own_client = draft.format.client._replace(plugin=client.plugin)
         if (

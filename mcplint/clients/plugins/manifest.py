@@ -1,6 +1,6 @@
 """Reads a plugin's manifest, with the files that it names."""
 
-from mcplint.base.paths import folder_of, join, name_of
+from mcplint.base.paths import ends_with, folder_of, join, name_of
 from mcplint.clients.plugins import membership
 from mcplint.clients.plugins.declaration import Declaration
 from mcplint.clients.plugins.membership import CLAUDE_FOLDER, SERVERS_FILE, SERVERS_KEY
@@ -14,6 +14,8 @@ def read(workspace: Workspace, format: Format, path: str, servers_format: Format
     draft = Draft(workspace, format, path)
     is_in_its_place = name_of(folder_of(path)) == servers_format.plugin_folder
     folder = folder_of(folder_of(path)) if is_in_its_place else folder_of(path)
+    if ends_with(folder, ".github/plugin"):
+        folder = join(folder, "../..")
     draft.project_folder = folder
     servers_file = join(folder, SERVERS_FILE)
     draft.consulted.add(servers_file)

@@ -104,7 +104,7 @@ def declarations_of(workspace: Workspace, folder: str) -> list[Node]:
     manifest = manifest_in(workspace, folder)
     if manifest is None and workspace.exists(join(folder, CLAUDE_FOLDER, MANIFEST)):
         return []
-    return [*([manifest] if manifest else []), *_listings_of(workspace, folder)]
+    return [*([manifest] if manifest else []), *listings_of(workspace, folder)]
 
 
 def local_folder(marketplace: Node, entry: Node, marketplace_folder: str) -> str | None:
@@ -175,7 +175,7 @@ def _is_named_from_above(workspace: Workspace, path: str) -> bool:
     return False
 
 
-def _listings_of(workspace: Workspace, folder: str) -> list[Node]:
+def listings_of(workspace: Workspace, folder: str) -> list[Node]:
     """A plugin's entries in the marketplaces above it."""
     found = []
     for above in workspace.folders_with(CLAUDE_FOLDER, folder):

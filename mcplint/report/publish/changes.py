@@ -24,6 +24,7 @@ def comparison(result: "DiffResult") -> Comparison:
         ref=publish.message(result.ref),
         changes=changes(result.changes),
         unreadable=[publish.path(path) for path in result.unreadable],
+        refusals=result.refusals,
     )
 
 
@@ -84,6 +85,7 @@ def _change(entry: FileChange, redactor: Redactor) -> published.Change:
             for grant in entry.sessions
         ],
         names_its_sessions=has_several_sessions,
+        is_approved=entry.is_approved,
     )
 
 
@@ -92,8 +94,9 @@ def _values(
 ) -> list[Masked] | None:
     if values is None:
         return None
-    is_a_field = change.event in ("field-changed", "setting-changed")
-    name = reduce(name_under, change.keys, "") if is_a_field else ""
+    is_a_field = change.event in ("field-changed", "setting-changed", "hook-changed")
+    keys = change.keys[1].split(".") if change.event == "hook-changed" else change.keys
+    name = reduce(name_under, keys, "") if is_a_field else ""
     if name == HEADER:
         return [data.HIDDEN for _ in values]
     if change.event == "arguments-changed":

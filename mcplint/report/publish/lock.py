@@ -40,6 +40,9 @@ def lock_text(result: LockResult) -> Masked:
         "include": [
             {"path": publish.path(each.path), "kind": each.kind} for each in result.config.includes
         ],
+        "trusted_code": [publish.path(pattern) for pattern in result.config.trusted_code],
+        "checks": _Masker(Redactor()).entry({"checks": result.checks})["checks"],
+        "followed": {publish.path(name): value for name, value in sorted(result.followed.items())},
         "faulty": {publish.path(path): digest for path, digest in sorted(result.faulty.items())},
         "was_probed": result.earlier is not None and result.earlier.was_probed and not records,
     }

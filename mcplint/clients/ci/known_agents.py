@@ -1,0 +1,99 @@
+"""The agents other than Claude Code, by the actions and the commands that start them."""
+
+import re
+from typing import NamedTuple
+
+CODEX = "Codex"
+IN_A_PROGRAM = "An agent"
+ACTIONS = {
+    "codex-action": CODEX,
+    "ask-bonk": "OpenCode",
+    "ask-bonk/github": "OpenCode",
+    "opencode/github": "OpenCode",
+    "claude-code-security-review": "Claude Code Security Review",
+    "gemini-cli-action": "Gemini CLI in a script",
+    "qwen-code-action": "Qwen Code",
+    "droid-action": "Factory Droid",
+    "openhands-github-action": "OpenHands",
+    "junie-github-action": "Junie",
+    "jules-action": "Jules",
+    "jules-invoke": "Jules",
+    "augment-agent": "Auggie",
+    "warp-agent-action": "Warp",
+    "oz-agent-action": "Warp",
+    "letta-code-action": "Letta Code",
+    "pr-agent": "PR-Agent",
+    "pullfrog": "Pullfrog",
+    "ai-inference": "GitHub Models",
+}
+"""By their names without the owner, so that a fork counts too."""
+
+
+class Program(NamedTuple):
+    agent: str
+    runs_with: str
+    """Matches an argument with which it works on a prompt, and does not just install or log in."""
+    package: str = ""
+
+
+_PROMPT = r"-p|--prompt|--print"
+PROGRAMS = {
+    "codex": Program(CODEX, "exec|e|review", "@openai/codex"),
+    "gemini": Program(
+        "Gemini CLI in a script", f"{_PROMPT}|-y|--yolo|--approval-mode", "@google/gemini-cli"
+    ),
+    "qwen": Program("Qwen Code", f"{_PROMPT}|-y|--yolo|--approval-mode", "@qwen-code/qwen-code"),
+    "copilot": Program("Copilot CLI", rf"{_PROMPT}|--yolo|--allow-[\w-]+", "@github/copilot"),
+    "opencode": Program("OpenCode", "run", "opencode-ai"),
+    "cursor-agent": Program("Cursor CLI", f"{_PROMPT}|--force"),
+    "aider": Program("Aider", r"-m|--message|--message-file|--yes[\w-]*", "aider-chat"),
+    "goose": Program("Goose", "--text|-t|--recipe|--instructions"),
+    "droid": Program("Factory Droid", "exec"),
+    "amp": Program("Amp", "-x|--execute", "@sourcegraph/amp"),
+    "kiro-cli": Program("Kiro", "chat"),
+    "crush": Program("Crush", "run"),
+    "cline": Program("Cline", "-y|--yolo"),
+    "auggie": Program("Auggie", _PROMPT, "@augmentcode/auggie"),
+    "openhands": Program("OpenHands", "-t|--task|--headless"),
+}
+NAMES = tuple(
+    sorted({*ACTIONS.values(), *(program.agent for program in PROGRAMS.values()), IN_A_PROGRAM})
+)
+APPROVES_ALL = (
+    r"-y|--yolo|--approval-mode=yolo|--dangerously-(?:bypass|skip|allow)[\w-]+|--force"
+    r"|--allow-all(?:-tools)?|--trust-all-tools|--yes-always|--skip-permissions-unsafe"
+)
+USES_AN_SDK = (
+    r"""(?:from|import|require\()\s*["']?(?:claude_(?:agent|code)_sdk|@openai/codex-sdk"""
+    r"""|@anthropic-ai/claude-(?:agent-sdk|code)|@github/copilot-sdk|@opencode-ai/sdk)\b"""
+    r"""|["'](?:claude|codex|gemini|copilot)["'],\s*\[?\s*["'](?:-p|--print|exec)["']"""
+)
+"""In a program that is no shell script. It may also start the agent with a list of words."""
+
+_REST_OF_THE_COMMAND = r"""(?:@\S*)?["']?\s(?:[^\n]|\\\n){0,2000}?(?<!\S)"""
+_A_RUN = "|".join(
+    rf"(?:{'|'.join(map(re.escape, filter(None, (name, program.package))))})"
+    rf"{_REST_OF_THE_COMMAND}(?:{program.runs_with})(?![\w-])"
+    for name, program in PROGRAMS.items()
+)
+LOOKS_LIKE_ANOTHER_RUN = rf"(?<![\w.-])(?:{_A_RUN})"
+_WORDS = (*PROGRAMS, *(program.package for program in PROGRAMS.values() if program.package))
+
+
+def names_another_agent(text: str) -> bool:
+    if any(f"/{action}@" in text for action in ACTIONS):
+        return True
+    has_a_word = any(f"{word}{end}" in text for word in _WORDS for end in ' @"')
+    return has_a_word and bool(re.search(f"{LOOKS_LIKE_ANOTHER_RUN}|{USES_AN_SDK}", text))
+
+
+def other_agent_at(words: list[str]) -> tuple[int, str] | None:
+    """Which word starts one, and its name. Any program may wrap it."""
+    for index, word in enumerate(words):
+        package = re.sub(r"(?<=.)@[^/]*$", "", word)
+        for name, program in PROGRAMS.items():
+            if name == package.rpartition("/")[2] or (package and package == program.package):
+                rest = [each.partition("=")[0] for each in words[index + 1 :]]
+                if any(re.fullmatch(program.runs_with, each) for each in rest):
+                    return index, program.agent
+    return None
