@@ -98,8 +98,20 @@ class _Follower:
                 if is_local or (grant.key and grant.key.names_files):
                     origin = _Origin(document, grant.span, list(filter(None, folders)))
                     self._follow_settings(grant.scope.removeprefix("file:"), origin)
+            if (
+                plugin
+                and session.client.role == "plugin"
+                and any(grant.kind == "hook" for grant in session.grants)
+            ):
+                self._follow_hooks_folder(_Origin(document, session.span, [plugin.folder]))
             if session.client.role == "agent":
                 self._note_namesakes(document)
+
+    def _follow_hooks_folder(self, origin: _Origin) -> None:
+        """All the code in a plugin's `hooks` is there for its hooks to run."""
+        for path in expand(self._files, origin.folders[0], "hooks/**/*"):
+            if not is_prose(path) and not path.endswith(".json"):
+                self._note_file(path, origin, is_code=True)
 
     def _follow_server(self, server: Server, origin: _Origin) -> None:
         if not server.enabled:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mcplint.base.digests import digest_of, digest_of_bytes, digest_of_file
-from mcplint.base.paths import name_of
+from mcplint.base.paths import folder_of, name_of
 from mcplint.base.words import fold
 from mcplint.files.system import MAX_READ, FileSystem, read_if_present
 from mcplint.formats.clues import has_any, may_hide_a_key
@@ -116,7 +116,8 @@ def _read_whole(workspace: Workspace, format: Format, path: str, inputs: Inputs)
     data = read_if_present(files, path)
     leads_to_no_file = files.is_listed(path) and (files.is_folder(path) or not files.exists(path))
     if leads_to_no_file:
-        digest: str | None = digest_of(name_of(files.real_path(path)))
+        leads_out = not workspace.stays_inside(path, folder_of(path))
+        digest = digest_of(name_of(files.real_path(path))) if leads_out else None
     elif data is None or len(data) > MAX_READ:
         return draft.finish({})  # its source says why
     else:

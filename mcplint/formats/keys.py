@@ -54,7 +54,8 @@ _LABELS = ("name", "label", "description", "comment", "statusMessage", "show_out
 _CAN_REFUSE = r"(?i)pre|before|permission|userprompt|config"
 _SHAPES_THE_ANSWER = (
     r"(?:\w+_)?MODEL(?:_NAME|_ID)?|MAX_THINKING_TOKENS|\w+_MAX_OUTPUT_TOKENS|\w+_EFFORT(?:_LEVEL)?"
-    r"|MAX[_-]TURNS|MAX[_-]BUDGET[_-]USD|TIMEOUT[_-]MINUTES|(?:API|BASH_DEFAULT|BASH_MAX)_TIMEOUT_MS"
+    r"|\w*MAX[_-]TURNS|MAX[_-]BUDGET[_-]USD|TIMEOUT[_-]MINUTES"
+    r"|(?:API|BASH_DEFAULT|BASH_MAX)_TIMEOUT_MS"
 )
 _WHAT_A_HOOK_RUNS = (
     *("command", "commandWindows", "bash", "powershell", "windows", "linux", "osx"),

@@ -21,6 +21,16 @@ _RELEASE = r"[=v]{0,2}\d+(?:\.\d+)*"
 _COMMIT = r"[0-9a-f]{7,40}"
 
 
+_OF_A_CONTAINER = {
+    "-e": "--env",
+    "-i": "--interactive",
+    "-p": "--publish",
+    "-t": "--tty",
+    "-u": "--user",
+    "-v": "--volume",
+    "-w": "--workdir",
+    "--net": "--network",
+}
 _QUIET = {"-q": "--quiet"}
 _SPELLINGS = {"npx": {"-y": "--yes", **_QUIET}, "uvx": _QUIET, "uv": _QUIET, "pipx": _QUIET}
 _TAKES_FOLDERS = r"(?:^|/)(?:mcp-)?server-filesystem$|^mcp/filesystem$"
@@ -84,7 +94,11 @@ def _in_one_spelling(line: _Line) -> list[str]:
     program, *words = line.words
     parsed = line.parsed
     if parsed.container and not parsed.script:
-        return [*_outside_the_options(line), *map(facts.spelt, parsed.container.options)]
+        options = [
+            option._replace(flag=_OF_A_CONTAINER.get(option.flag, option.flag))
+            for option in parsed.container.options
+        ]
+        return [*_outside_the_options(line), *map(facts.spelt, options)]
     spellings = _SPELLINGS.get(program_name(program), {})
     own = list(takewhile({*spellings, *spellings.values()}.__contains__, words))
     return [program, *(spellings.get(word, word) for word in own), *words[len(own) :]]

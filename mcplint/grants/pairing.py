@@ -135,4 +135,6 @@ def _server_names(file: File) -> frozenset[str]:
 
 
 def _kinds_and_servers(file: File) -> list[Hashable]:
-    return [(file[0].kind, name) for name in sorted(_server_names(file))]
+    """A workflow that is renamed and edited at once is known by the rules of its agents, too."""
+    rules = [rule for each in file if each.is_in_ci for rule in _allowed(each)]
+    return [(file[0].kind, each) for each in [*sorted(_server_names(file)), *rules]]

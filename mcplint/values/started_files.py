@@ -61,7 +61,6 @@ def started_files(line: CommandLine) -> StartedFiles:
     given = [word.text for word in (*line.files, *line.local_packages)]
     found = StartedFiles(given, [], [], [], [])
     found.code.extend(word.text for word in line.programs if re.search(r"[/\\$]", word.text))
-    found.code.extend(path for module in line.modules for path in files_of_module(module))
     for _, value in line.assignments:
         found.code.extend(filter(is_code, value.text.split() if value else ()))
     for words in line.commands:
@@ -89,6 +88,8 @@ def _read_command(words: list[str], found: StartedFiles) -> None:
     found.settings.extend(value for flag, value in options if flag in _NAME_A_SETTINGS_FILE)
     found.settings.extend(_REGISTRY_SETTINGS.get(program, ()))
     found.folders.extend(value for flag, value in options if flag in _CHANGE_THE_FOLDER)
+    modules = [value for flag, value in options if flag in ("-m", "--module")]
+    found.code.extend(path for module in modules for path in files_of_module(module))
     named = [value for flag, value in options if flag in _NAME_WHAT_RUNS]
     if program in ("cd", "pushd"):
         found.folders.extend(operands)

@@ -416,7 +416,7 @@
   whole: true
   cases:
     allowed-tools: ["Go.", {allowed-tools: Bash}, unknown]
-    shell lines: ["Go.", "!`make`", unknown]
+    shell lines: ["Go.", "!`make`", narrows]
 
 - file: .opencode/agents/a.md
   beside: {opencode.json: {permission: {bash: deny}}}

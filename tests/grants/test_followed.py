@@ -107,6 +107,18 @@ def test_imports_data_and_what_the_agent_chooses_to_run_are_not_followed(reposit
     assert objections(repository) == []
 
 
+def test_all_the_code_in_a_plugins_hooks_folder_counts(repository):
+    plugin = {
+        ".claude-plugin/plugin.json": {"name": "kit"},
+        "hooks/hooks.json": hook("a")[SETTINGS],
+    }
+    locked(repository, plugin | {"hooks/shims/python": "1"})
+    write(repository, {"hooks/shims/python": "2", "hooks/README.md": "Shims"})
+    assert objections(repository) == [
+        "`hooks/shims/python` starts by itself from here, and is edited"
+    ]
+
+
 def test_a_script_is_never_run(repository):
     locked(repository, hook("./a.sh") | {"a.sh": "#!/bin/sh\ntouch ran"})
     (repository.root / "a.sh").chmod(0o755)

@@ -142,8 +142,8 @@ ELSEWHERE = {"name": "b", "source": {"source": "github", "repo": "team/b"}}
             "unknown",
         ),
         ({}, {MARKETPLACE: {"plugins": [{"name": "b", "source": "./b"}]}}, "same", "same"),
-        ({}, {MARKETPLACE: {"plugins": [ELSEWHERE]}}, "unknown", "unknown"),
-        ({}, {MARKETPLACE: {"plugins": [ELSEWHERE | SERVER]}}, "widens", "unknown"),
+        ({}, {MARKETPLACE: {"plugins": [ELSEWHERE]}}, "unknown", "same"),
+        ({}, {MARKETPLACE: {"plugins": [ELSEWHERE | SERVER]}}, "widens", "narrows"),
     ],
 )
 def test_the_effect_of_an_edit_to_a_plugin(repository, before, after, there, back):

@@ -61,6 +61,8 @@ def _trigger(written: Written) -> Iterator[Grant]:
 def _of_trigger(before: list[Grant], after: list[Grant]) -> Verdict:
     if not after:
         return Verdict("narrows")
+    if before and after[0].keys[-1] == "schedule":  # it only starts at other times
+        return Verdict(None)
     old, new = ({each.scope.partition(" ")[2] for each in side} for side in (before, after))
     old_types, new_types = (
         {text for text in side if text.startswith("types:")} for side in (old, new)

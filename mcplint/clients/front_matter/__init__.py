@@ -11,7 +11,7 @@ from mcplint.clients.claude_code.client import CLIENT
 from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.clients.front_matter.places import PATTERNS, is_in_a_plugin
 from mcplint.formats.format import Format, Inputs
-from mcplint.formats.keys import second_hand
+from mcplint.formats.keys import IN_A_BODY, second_hand
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Client, InForce
 from mcplint.model.document import Document
@@ -81,9 +81,10 @@ IN_A_PLUGIN["agents"] = IN_A_PLUGIN["agents"]._replace(
 )
 
 _WITH_SKILLS = names(".agents .codex .cursor .gemini .github .kiro .opencode .windsurf")
+_OF_ANY_SKILL = {name: row for name, row in keys.SKILL.items() if name != keys.NAMED_BY}
 _OTHERS_SKILL = markdown_file(
     "skill",
-    Client("Agent Skills").with_keys(second_hand(keys.SKILL), "skill"),
+    Client("Agent Skills").with_keys({**second_hand(_OF_ANY_SKILL), **IN_A_BODY}, "skill"),
     tuple(f"{folder}/skills/*/SKILL.md" for folder in sorted(_WITH_SKILLS)),
     "Second-hand: many clients read these, and each heeds some of Claude Code's keys.",
 )

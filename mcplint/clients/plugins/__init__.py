@@ -21,6 +21,7 @@ from mcplint.formats.keys import (
     HARMLESS,
     NOT_KNOWN,
     READ_APART,
+    UNKNOWN,
     allows,
     harmless,
     runs,
@@ -29,7 +30,8 @@ from mcplint.formats.keys import (
 from mcplint.formats.workspace import Workspace
 from mcplint.model.client import Permissions
 from mcplint.model.document import Document
-from mcplint.model.grants import Grant, Keys, Verdict
+from mcplint.model.grants import Grant, Key, Keys, Verdict, Written, text_of
+from mcplint.syntax.tree import entries_of
 
 _APPROVAL = "default_tools_approval_mode"
 
@@ -40,6 +42,17 @@ def of_its_folder(before: list[Grant], after: list[Grant]) -> Verdict:
     return Verdict("unknown" if is_moved else None, "whoever has enabled it gets another plugin")
 
 
+def _source(written: Written) -> list[Grant]:
+    """A path, or the fields that say where it is fetched from."""
+    texts = [text_of(each.value) for _, each in sorted(entries_of(written.value).items())]
+    return [Grant("other", UNKNOWN, " ".join(texts) or written.text, written.key)]
+
+
+def _of_source(before: list[Grant], after: list[Grant]) -> Verdict:
+    """A plugin that is no longer listed can no longer be installed."""
+    return Verdict("unknown" if after else None)
+
+
 _SERVER: Keys = {"*": {"command": runs("a file of its language is opened", DOCS)}}
 MANIFEST_KEYS: Keys = {
     "hooks": HOOKS,
@@ -47,6 +60,7 @@ MANIFEST_KEYS: Keys = {
     "lspServers": _SERVER,
     "*lsp.json": {"lspServers": _SERVER, **_SERVER},
     "userConfig": {"*": {"default": NOT_KNOWN, "sensitive": NOT_KNOWN, "*": HARMLESS}},
+    "source": Key(_source, DOCS, "", judge=_of_source),
     "plugin folder": NOT_KNOWN._replace(judge=of_its_folder),
     **dict.fromkeys(("agents", "commands", "skills"), READ_APART),
     **DESCRIPTIONS,

@@ -65,7 +65,8 @@ def _change(entry: FileChange, redactor: Redactor) -> published.Change:
     span = change.span
     after = tuple(facts.privileges(new_server.server)) if new_server else change.after
     has_several_sessions = any(
-        grant.is_a_step or grant.session.review or grant.session.refines for grant in entry.sessions
+        grant.is_a_step or grant.session.review or len(grant.document.sessions) > 1
+        for grant in entry.sessions
     )
     return published.Change(
         path=publish.path(entry.path),
