@@ -2,7 +2,8 @@
 
 Text that the agent reads can tell it what to do. With every command it can do whatever its user
 can, and with every domain it can send away what it has read. A shell or an interpreter with any
-arguments, as in `bash *`, counts as every command, and so does skipping permissions.
+arguments, as in `bash *` or `uv run *`, counts as every command. So does skipping permissions, and
+a script that the agent may both run and rewrite.
 
 This is a warning where strangers write that text: in gitlab-reviewer's settings, and in a workflow
 that they can start by an issue, a comment or `pull_request_target`. It is a note elsewhere.
@@ -24,12 +25,14 @@ import re
 from collections.abc import Iterator
 
 from mcplint.lint.rule import Context, Rule
-from mcplint.model.calls import BASH, FETCH, Call
+from mcplint.model.calls import BASH, FETCH, WRITE, Call
 from mcplint.model.decisions import runs_any_command
 from mcplint.model.faults import Fault, Related, Severity
-from mcplint.model.grants import Grant
+from mcplint.model.grants import Effect, Grant
 from mcplint.model.session import Session
+from mcplint.values.interpreters import starts_any_command
 from mcplint.values.patterns import shown
+from mcplint.values.started_files import is_code
 
 # *, or *.com
 _EVERY_DOMAIN = r"[*.]*\*(?:\.(?:com|net|org|io|dev))?"
@@ -58,6 +61,11 @@ def check_session(session: Session, context: Context) -> Iterator[Fault]:
             f", as in {examples.command}" if examples.command else ""
         )
         yield fault(rule, "run any command", help)
+    for rule, writer in () if commands else _scripts_it_can_rewrite(session):
+        found = fault(rule, "run any command, by rewriting this script", "deny edits to the script")
+        yield found._replace(
+            related=(*related, Related(writer.span, "this lets it edit the script"))
+        )
     for rule, call in _allowing(session, FETCH):
         if re.fullmatch(_EVERY_DOMAIN, shown(call.argument)) and rule not in commands:
             help = (
@@ -66,6 +74,18 @@ def check_session(session: Session, context: Context) -> Iterator[Fault]:
                 else "have it ask first"
             )
             yield fault(rule, "send data to anyone", help)
+
+
+def _scripts_it_can_rewrite(session: Session) -> Iterator[tuple[Grant, Grant]]:
+    for rule, call in _allowing(session, BASH):
+        program, script, *_ = *shown(call.argument).split(), "", ""
+        script = script if starts_any_command(program) and is_code(script) else program
+        if is_code(script) and re.match(r"\./|\w", script) and rule.keys:
+            path = f"./{script.removeprefix('./').lower()}"
+            writer = session.rules.deciding(Call(WRITE, path))
+            is_protected = path.startswith(("./.claude/", "./.git/"))
+            if writer and writer.effect is Effect.ALLOW and writer.keys and not is_protected:
+                yield rule, writer
 
 
 def _allowing(session: Session, tool: str) -> Iterator[tuple[Grant, Call]]:

@@ -1,10 +1,10 @@
 """A credential is written in the file.
 
-Anyone who can read the repository or its history has it. The rule knows the token formats of
-common services, passwords and tokens in URLs, connection strings, logins after `-u`, and literal
-values under secret-like names. It looks in `env`, `args`, scripts, headers, URLs, inputs' defaults
-and `${NAME:-default}`. Placeholders, digests, paths to key files, names of variables and a
-container's `user:group` are not reported.
+Anyone who can read the repository or its history has it. The rule knows the token formats of common
+services, passwords and tokens in URLs, connection strings, logins after `-u`, and literal values
+under secret-like names. It looks in `env`, `args`, scripts, hooks, permission rules, headers, URLs,
+inputs' defaults and `${NAME:-default}`. Placeholders, digests, paths to key files, names of
+variables and a container's `user:group` are not reported.
 
 Revoke the credential, and pass the new one through a variable. `--unsafe-fixes` puts one in.
 
@@ -21,11 +21,14 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from mcplint.analysis.secrets import named_scalars
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault, unsafe
+from mcplint.model.grants import Grant
 from mcplint.model.server import Server, Value
+from mcplint.model.session import Session
 from mcplint.syntax import edits
 from mcplint.syntax.tree import Scalar, Span
 from mcplint.values.credentials import Secret, secrets_in
@@ -51,6 +54,30 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
         if secret:
             help = "revoke it, and give the new one at run time"
             yield Fault(_span_of(secret, node), f"{quote(name)} holds a credential", help)
+
+    told = {node.span.start for _, node in document.named_values}
+    for session in document.sessions:
+        yield from _in_settings(session, told) if session.settings else ()
+
+
+def _in_settings(session: Session, told: set[int]) -> Iterator[Fault]:
+    """In a variable, a rule or a hook. A job's own variables are left to other tools."""
+    for grant in session.grants:
+        is_a_variable = grant.kind == "credential" and not session.in_ci
+        if is_a_variable or grant.when or (grant.is_a_rule and not grant.is_implied):
+            name, node = (grant.keys[-1], _value_of(grant)) if is_a_variable else ("", grant.node)
+            secret = _first_secret(name, node)
+            if secret and node.span.start not in told:
+                subject = quote(name) if name else "this hook" if grant.when else "this rule"
+                help = "revoke it, and keep the new one in the environment"
+                yield Fault(_span_of(secret, node), f"{subject} holds a credential", help)
+
+
+def _value_of(variable: Grant) -> Scalar:
+    """A variable's grant stands at its key."""
+    key = variable.span
+    values = (node for _, node in named_scalars(key.source) if node.span.start >= key.end)
+    return next((node for node in values if node.text == variable.scope), variable.node)
 
 
 def _first_secret(name: str, node: Scalar) -> Secret | None:

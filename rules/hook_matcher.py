@@ -1,9 +1,10 @@
-"""A hook's matcher is meant for a server's tools, and matches none of them.
+"""A hook's matcher matches none of the tools that it is meant for.
 
-Claude Code then never runs the hook, so it blocks nothing. A matcher is not written like a
-permission. One that holds only letters, digits, `_`, `-`, spaces, `,` and `|` is a list of exact
-names, so `mcp__db` matches no tool. Any other is a regular expression, where `*` repeats the
-character before it and parentheses make a group.
+The client then never runs the hook, so it blocks nothing. A matcher sees only a tool's name, in its
+exact case, so neither `bash` nor `Bash(git *)` matches. In Claude Code, one that holds only
+letters, digits, `_`, `-`, spaces, `,` and `|` is a list of exact names, so `mcp__db` matches no
+tool. Any other is a regular expression, where `*` repeats the character before it and parentheses
+make a group.
 
 Write `mcp__db__.*` for all tools of a server, and `mcp__.*__drop` for one tool of any server.
 
@@ -23,14 +24,22 @@ Write `mcp__db__.*` for all tools of a server, and `mcp__.*__drop` for one tool 
 import re
 from collections.abc import Iterator
 
+from mcplint.analysis.hook_tables import hook_tables
+from mcplint.analysis.tool_names import wrong_name
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
+from mcplint.model.client import Client
 from mcplint.model.faults import Fault
 from mcplint.model.session import Session
-from mcplint.syntax.tree import Scalar
-from mcplint.values.matchers import alternatives, is_a_list_of_names
+from mcplint.syntax.tree import Scalar, entries_of
+from mcplint.values.matchers import TOOL_EVENTS, alternatives, is_a_list_of_names
 from mcplint.values.tools import STARTS_LIKE_AN_MCP_TOOL, as_tool_prefix, parse_grant
 
+_ABOUT_A_TOOL = (*TOOL_EVENTS, "BeforeTool", "AfterTool")
+# Bash(git push *), Edit(*.py), Edit:*.py or tool == "Bash", but not Task(Create|Update)
+_LIKE_A_RULE_OR_A_TEST = (
+    r"(?:^|\|)(?P<tool>\w+)(?::|\((?!\?)(?:[^()]*[ :/]|\*|\w+\.\w))|^tool\w* *=="
+)
 # The `(*` of `mcp__db__drop(*)`, or a `*` at the start
 _REPEATS_NOTHING = r"(?:^|(?<!\\)[(|])\*"
 # mcp__*__drop or mcp__db__*_table, where a rule's wildcard stands before more of the name
@@ -43,6 +52,34 @@ def check_session(session: Session, context: Context) -> Iterator[Fault]:
             yield from _check_names(matcher, session)
         elif "mcp_" in matcher.text:
             yield from _check_expression(matcher)
+    if session.settings and session.client.permissions.tools:
+        for matcher in _of_tool_events(session):
+            yield from _check_built_in_tools(matcher, session.client)
+
+
+def _of_tool_events(session: Session) -> Iterator[Scalar]:
+    for table in hook_tables(session):
+        for event in filter(_ABOUT_A_TOOL.__contains__, entries_of(table.events)):
+            matchers = (group.scalar("matcher") for group in table.events.items_at(event))
+            yield from (each for each in matchers if each and "mcp_" not in each.text)
+
+
+def _check_built_in_tools(matcher: Scalar, client: Client) -> Iterator[Fault]:
+    """A list may name the tools of several clients, so one right name excuses the foreign ones."""
+    tools, text = client.permissions.tools, matcher.text
+    looks_at_the_call = re.search(_LIKE_A_RULE_OR_A_TEST, text)
+    if looks_at_the_call and (looks_at_the_call["tool"] or "Bash") in tools:
+        help = "match the name alone, and have the hook look at the call's input"
+        yield Fault(matcher.span, "a matcher sees only a tool's name, so this never matches", help)
+    names = alternatives(text) if is_a_list_of_names(text) else []
+    for name in names:
+        wrong = wrong_name(name, client)
+        if wrong and wrong.meant not in names and (wrong.meant or tools.isdisjoint(names)):
+            message = f"{client.name} has no tool {quote(name)}, so the hook never runs for it"
+            help = (
+                f"did you mean `{wrong.meant}`?" if wrong.meant else f"use {client.name}'s own name"
+            )
+            yield Fault(matcher.find(name), message, help, None if wrong.is_certain else "warning")
 
 
 def _check_names(matcher: Scalar, session: Session) -> Iterator[Fault]:

@@ -1,8 +1,16 @@
 """A rule for a tool matches nothing, or the Claude CLI would split it into several.
 
-In Claude Code's settings, `mcp__db__.*`, `mcp_db_query` and `db__query` match no tool. A rule for a
-server that has parentheses is skipped, and so is an `allow` rule with a wildcard for the server.
-That is a warning in `allow`, where each call still asks, and an error in `ask` and `deny`.
+A client skips such a rule and says nothing. That is a warning in `allow`, where each call still
+asks, and an error in `ask` and `deny`. In Claude Code, these do nothing:
+
+- A malformed rule: `Bash(curl *` lacks its `)`, and `git push` lacks `Bash(...)`.
+- `Bash(git push:* --force)` and `Bash(dd if=:*)`. `:*` works only at the end, after a whole word.
+- `Write(secrets/**)`. Only `Read` and `Edit` take a path. `WebFetch` takes only `domain:HOST`.
+- `mcp__db__.*`, `mcp_db_query`, a server's tool with parentheses, and an `allow` rule with a
+  wildcard for the server.
+
+Gemini CLI cannot exclude a single command. In OpenCode, `"pip": "deny"` gets a note, since it takes
+`pip` only with no arguments. So does a skill's shell line that its own rules do not allow.
 
 On the command line, grants are joined into one `--allowedTools` value, which the CLI splits at
 commas and spaces. So the tool name `search,Bash` grants Bash. Wildcards work only at the end of a
@@ -29,7 +37,8 @@ from collections.abc import Iterator
 
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
-from mcplint.model.faults import Fault, Severity
+from mcplint.model.client import Dead
+from mcplint.model.faults import Fault
 from mcplint.model.grants import Effect, Grant
 from mcplint.model.server import Server
 from mcplint.model.session import Session
@@ -45,14 +54,11 @@ from mcplint.values.tools import (
     split_rules,
 )
 
+from ._dead_rules import dead_rules, does_nothing, shell_lines_not_allowed
+
 _SEPARATOR = r"[\s,]"
 # A character that the CLI never leaves in a tool's full name, and that is no wildcard
 _ODD_CHARACTER = r"[^A-Za-z0-9_*-]"
-_OUTCOMES = {
-    Effect.ALLOW: "this rule allows nothing",
-    Effect.ASK: "this rule asks about nothing",
-    Effect.DENY: "this rule denies nothing",
-}
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
@@ -72,8 +78,9 @@ def check_session(session: Session, context: Context) -> Iterator[Fault]:
     for rule in session.rules_about_servers:
         is_known = not (session.in_ci and "${{" in rule.node.text)
         if is_known and (help := _how_to_mend(rule, session)):
-            severity: Severity = "warning" if rule.effect is Effect.ALLOW else "error"
-            yield Fault(rule.span, _OUTCOMES[rule.effect], help, severity)
+            yield does_nothing(rule, Dead(help))
+    yield from dead_rules(session)
+    yield from shell_lines_not_allowed(session)
     for entry in session.allowed_tools:
         if not placeholders(entry.text) and (fault := _allowed_tool_fault(entry, session)):
             yield fault

@@ -70,4 +70,5 @@ RULE = Rule(
     manual=__doc__,
     stops_a_launch=True,
     check_server=check_server,
+    holds_for_hooks=True,
 )

@@ -17,6 +17,7 @@ Move the option before the image or the package.
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
@@ -42,6 +43,10 @@ _DOCKER_OPTIONS = {
     "--mount": r".*\b(?:dst|target|destination)=.*",
     "--pull": r"always|missing|never",
 }
+_NOT_OF_UVX = {
+    **dict.fromkeys(("-y", "--yes"), "remove it: it is an option of `npx`"),
+    **dict.fromkeys(("-m", "--module"), "write `--from PACKAGE python -m MODULE`, or remove it"),
+}
 _YES = r"(?<!\S)(?:-y|--yes)(?!\S)"
 
 
@@ -53,6 +58,12 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
         yield from _check_container(container)
     if line.packages and line.packages[-1].registry == "npm":
         yield from _check_npx(line, server)
+    for program, *words in line.commands:
+        own = takewhile(lambda word: word.text.startswith("-"), words)
+        for word in own if program_name(program.text) == "uvx" else ():
+            if word.text in _NOT_OF_UVX:
+                message = f"`uvx` has no option `{word.text}`, so the server does not start"
+                yield Fault(word.node.span, message, _NOT_OF_UVX[word.text], "error")
 
 
 def _check_container(container: Container) -> Iterator[Fault]:

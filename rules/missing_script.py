@@ -1,6 +1,7 @@
-"""A server's script is a path in the repository, and no file is there.
+"""The script of a server or a hook is a path in the repository, and no file is there.
 
-The server does not start. Most often the script was moved, or was never committed. A path that git
+The server does not start. A hook fails, and a guard then guards nothing, so that is a warning.
+Most often the script was moved, or was never committed. A path that git
 ignores is not reported, since a build may make it, and neither is one in `node_modules` or `.venv`.
 
 Only a path that is certain is checked: the command itself, or the script of a program such as
@@ -25,16 +26,37 @@ build/
 
 from collections.abc import Iterator
 
+from mcplint.analysis.self_starting import self_starting
 from mcplint.base.paths import is_a_home_folder
 from mcplint.base.words import quote
+from mcplint.formats.keys import SHELL_LINES
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
+from mcplint.model.session import Session
 from mcplint.values.interpreters import SCRIPT_ENDINGS
+
+_HELP = "correct the path or commit the file; if a build makes it, list it in .gitignore"
 
 
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
+    yield from _of_servers(document, context)
+    for session in document.sessions:
+        may_hold_examples = SHELL_LINES in session.settings
+        if session.settings and session.client.starting.is_shared and not may_hold_examples:
+            yield from _of_hooks(session, document, context)
+
+
+def _of_hooks(session: Session, document: Document, context: Context) -> Iterator[Fault]:
+    for hook in self_starting(session):
+        from mcplint.analysis.missing_scripts import missing_hook_scripts
+
+        for path, node in missing_hook_scripts(hook, session, document, context.files):
+            yield Fault(node.span, f"the repository has no file {quote(path)}", _HELP, "warning")
+
+
+def _of_servers(document: Document, context: Context) -> Iterator[Fault]:
     is_a_plugin = document.plugin_root or any(server.client.plugin for server in document.servers)
     if not document.starts_in_its_project and not is_a_plugin:
         return
@@ -45,8 +67,7 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
 
     for server in servers:
         for path, node in missing_scripts(server, document, context.files):
-            help = "correct the path or commit the file; if a build makes it, list it in .gitignore"
-            yield Fault(node.span, f"the repository has no file {quote(path)}", help)
+            yield Fault(node.span, f"the repository has no file {quote(path)}", _HELP)
 
 
 def _may_run_a_script(server: Server) -> bool:

@@ -25,10 +25,13 @@ from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault, safe, unsafe
 from mcplint.model.server import Server
+from mcplint.model.session import Session
 from mcplint.model.violations import Misplaced, Violation
 from mcplint.syntax import edits
 from mcplint.syntax.tree import Mapping, Node, Scalar, Sequence, Span
 from mcplint.values import templates
+
+from ._hooks import shape_faults
 
 _SCHEMA_TYPES = {
     "array": "a list",
@@ -50,6 +53,11 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
             fault = fault._replace(help=f"{fault.help}; {violation.outcome}")
         yield fault
     yield from document.refusals
+
+
+def check_session(session: Session, context: Context) -> Iterator[Fault]:
+    if session.settings:
+        yield from shape_faults(session)
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
@@ -220,5 +228,6 @@ RULE = Rule(
     manual=__doc__,
     stops_a_launch=True,
     check_document=check_document,
+    check_session=check_session,
     check_server=check_server,
 )

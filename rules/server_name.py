@@ -61,7 +61,7 @@ def _name_fault(server: Server) -> Fault | None:
                 server.key.span,
                 f"the server name {quote(name)} {allowed.outcome}",
                 f"rename it, say to `{plain_name}`",
-                allowed.severity,
+                "note" if server.client.plugin and names.rewritten else allowed.severity,
             )
     return None
 

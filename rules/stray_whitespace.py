@@ -16,6 +16,7 @@ Remove it. `--unsafe-fixes` does so.
 ```
 """
 
+import re
 from collections.abc import Iterator, Mapping
 
 from mcplint.base.words import quote
@@ -25,11 +26,20 @@ from mcplint.model.server import Server, Setting, Value
 from mcplint.syntax import edits
 from mcplint.values.whitespace import describe_whitespace, trimmed
 
+# What "D:\\tools\\notes.exe" comes to with one backslash in each place
+_ESCAPED_WINDOWS_PATH = r"[A-Za-z]:(?:\\[^\t\n\r\f\x08]*)?[\t\n\r\f\x08]\w"
+
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
     yield from _check_names(server.env, "variable", "warning")
     yield from _check_names(server.headers, "header", "error")
     for value in server.values:
+        if re.match(_ESCAPED_WINDOWS_PATH, value.node.text):
+            message = (
+                f"in {_subject(value)}, a backslash and its letter have become a control character"
+            )
+            help = "write each backslash twice, or use `/`"
+            yield Fault(value.node.span, message, help, _severity(value))
         stray = describe_whitespace(value.node.text)
         if stray and not _is_left_alone(value, server):
             fix = unsafe(edits.replace(value.node, trimmed(value.node.text)), enables=True)

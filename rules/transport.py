@@ -35,6 +35,8 @@ from mcplint.values.whitespace import describe_whitespace, trimmed
 # ${URL}, or https://${HOST}/mcp
 _VARIABLE_BEFORE_THE_PATH = r"(?:[^/?#]*://)?[^/?#]*\$\{"
 
+_LAST_OF_LATIN_1 = 0xFF
+
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
     client = server.client
@@ -54,6 +56,12 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
         yield _has_neither(server)
     yield from _check_type(server)
     yield from _check_url(server)
+    for name, (key, value) in server.headers.items():
+        if any(ord(character) > _LAST_OF_LATIN_1 for character in value.text):
+            message = (
+                f"{quote(name)} has a character beyond Latin-1, which HTTP clients refuse to send"
+            )
+            yield Fault(key.span, message, "write it in ASCII, or percent-encode it", "warning")
     if server.layer == GLOBAL and client.transports.parses_global_urls:
         yield from _check_unexpanded_url(server)
 

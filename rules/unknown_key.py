@@ -6,6 +6,9 @@ key. Keys that start with `x-`, and keys that hold a YAML anchor, are left alone
 have more fields than mcplint knows of, a likely misspelling is a warning and any other key is a
 note.
 
+The same goes for a hook's event, such as `PreToolUSe`, and for `allowed-tools` in an agent, which
+then has every tool.
+
 Correct the key or remove it. `--unsafe-fixes` applies the suggestion.
 
 ```json bad .mcp.json
@@ -19,11 +22,16 @@ Correct the key or remove it. `--unsafe-fixes` applies the suggestion.
 
 from collections.abc import Iterator
 
-from mcplint.base.words import quote
+from mcplint.base.words import closest, quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault, unsafe
+from mcplint.model.server import Server
+from mcplint.model.session import Session
 from mcplint.syntax import edits
+from mcplint.syntax.tree import entries_of
+
+from ._hooks import event_faults
 
 
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
@@ -53,10 +61,28 @@ def check_document(document: Document, context: Context) -> Iterator[Fault]:
         )
 
 
+def check_session(session: Session, context: Context) -> Iterator[Fault]:
+    if session.settings:
+        yield from event_faults(session)
+
+
+def check_server(server: Server, context: Context) -> Iterator[Fault]:
+    """Clients differ in the keys of `oauth`, so only a slip for one of the client's own counts."""
+    known = server.client.fields.oauth_keys
+    for name, (key, _) in entries_of(
+        server.fields["oauth"].value if "oauth" in server.fields else None
+    ).items():
+        if name not in known and (meant := closest(name, known)):
+            message = f"{server.client.name} ignores the unknown key {quote(name)}"
+            yield Fault(key.span, message, f"did you mean `{meant}`?")
+
+
 RULE = Rule(
     id="unknown-key",
     topic="files",
     severity="warning",
     manual=__doc__,
     check_document=check_document,
+    check_session=check_session,
+    check_server=check_server,
 )

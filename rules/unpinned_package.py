@@ -15,7 +15,9 @@ Name an exact version, a commit or a digest.
 
 from collections.abc import Iterator
 
+from mcplint.analysis.sources import command_lines
 from mcplint.base.words import quote
+from mcplint.files.system import read_if_present
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
@@ -30,13 +32,19 @@ _HELP = {
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
-    if server.command_line is None:
-        return
-    for package in server.command_line.packages:
+    for package in (package for line in command_lines(server) for package in line.packages):
         may_be_pinned = package.pinned or is_computed(package.label)
-        if not may_be_pinned:
+        if not may_be_pinned and not (
+            server.command is None and _is_a_dependency(package, context)
+        ):
             message = f"{quote(package.name)} has no exact version"
             yield Fault(package.node.span, message, _help(package))
+
+
+def _is_a_dependency(package: Package, context: Context) -> bool:
+    """A hook's `npx prettier` runs the project's own copy."""
+    manifest = read_if_present(context.files, "package.json") or b""
+    return not package.version and package.name.encode(errors="replace") in manifest
 
 
 def _help(package: Package) -> str:
@@ -56,4 +64,5 @@ RULE = Rule(
     severity="note",
     manual=__doc__,
     check_server=check_server,
+    holds_for_hooks=True,
 )

@@ -20,6 +20,7 @@ kind = "claude-code"
 
 from collections.abc import Iterator
 
+from mcplint.clients.misplaced import misplaced
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
@@ -27,6 +28,8 @@ from mcplint.model.faults import Fault
 
 def check_document(document: Document, context: Context) -> Iterator[Fault]:
     if not document.is_read and document.sessions and "servers" in document.sessions[0].settings:
+        if misplaced(document.path, document.source.text):
+            return
         yield Fault(
             document.sessions[0].span,
             "no known tool reads servers from this file, so they are not checked",

@@ -64,6 +64,7 @@ class Slip(NamedTuple):
 
 # ${{ secrets.TOKEN }}
 _EXPRESSION = r"\$\{\{ *(?P<context>\w+)\.(?P<name>[\w.-]+) *\}\}"
+_ANOTHER_HOSTS_ROOT = r"(?<!:-)\$\{(?:(?:CURSOR_|CODEX_|COPILOT_)?PLUGIN_ROOT|extensionPath)\}"
 _SHELL_FORMS = ("$V", "${V}", "${V:-d}", "%V%", "other")
 
 
@@ -90,6 +91,11 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
         ]
         for variable in mistakes[:MAX_PER_VALUE]:
             yield _fault(variable, value.node, server.client)
+        if server.client.plugin and (root := re.search(_ANOTHER_HOSTS_ROOT, value.node.text)):
+            message = f"{server.client.name} does not fill in `{root[0]}`, which is another host's"
+            yield Fault(
+                value.node.find(root[0]), message, "write `${CLAUDE_PLUGIN_ROOT}`", "warning"
+            )
         if value.field != "helper":
             yield from islice(_check_defaults(value, server), MAX_PER_VALUE)
             yield from islice(_check_slips(value, server), MAX_PER_VALUE)

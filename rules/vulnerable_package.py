@@ -20,6 +20,7 @@ Move to the version that the finding names, or to a later one.
 ```
 """
 
+import re
 from collections.abc import Iterator
 
 from mcplint.analysis.known_packages import listed_packages, table
@@ -27,12 +28,22 @@ from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.faults import Fault
 from mcplint.model.server import Server
+from mcplint.model.session import Session
 from mcplint.values.packages import Package
 
 
 def check_server(server: Server, context: Context) -> Iterator[Fault]:
     for package in listed_packages(server):
         if fault := _fault(package):
+            yield fault
+
+
+def check_session(session: Session, context: Context) -> Iterator[Fault]:
+    """The action that starts an agent. A tag such as `v1` moves on with each release."""
+    if session.in_ci and (action := session.in_ci.action):
+        name, _, ref = action.text.partition("@")
+        is_a_release = re.fullmatch(r"v?\d+\.\d+\.\d+", ref)
+        if is_a_release and (fault := _fault(Package("action", name.lower(), ref, True, action))):
             yield fault
 
 
@@ -58,4 +69,6 @@ RULE = Rule(
     severity="warning",
     manual=__doc__,
     check_server=check_server,
+    holds_for_hooks=True,
+    check_session=check_session,
 )

@@ -28,7 +28,7 @@ Json = dict[str, Any]
 Stretch = str | dict[str, str]
 """One version, or the ends of a stretch of them. `{}` is every version."""
 
-_REGISTRIES = {"npm": "npm", "PyPI": "pypi"}
+_REGISTRIES = {"npm": "npm", "PyPI": "pypi", "GitHub Actions": "action"}
 _SPEAKS_OF_MCP = r"(?i)mcp|model-?context-?protocol"
 _EMBEDDED_MALICIOUS_CODE = "CWE-506"
 _PREFERRED_IDS = ("MAL-", "GHSA-")

@@ -1,13 +1,15 @@
-"""Finds the scripts that a project's servers run, and that its repository does not have."""
+"""Finds the scripts that servers and hooks run, and that the repository does not have."""
 
 import re
 from collections.abc import Iterator
 
+from mcplint.analysis.sources import command_lines
 from mcplint.base.paths import join
 from mcplint.files.system import FileSystem
 from mcplint.files.walking import is_ignored
 from mcplint.model.document import Document
 from mcplint.model.server import Server
+from mcplint.model.session import Session
 from mcplint.values.arguments import Word, is_computed, names
 from mcplint.values.script_paths import ScriptPath, script_paths
 
@@ -19,6 +21,7 @@ _PROJECT_FOLDERS = {
 }
 # Absolute, in a home folder, a URL, a Windows path, a pattern, or no path at all
 _NOT_A_PLAIN_PATH = r"^[/~]|[:\\*?<>\x00-\x1f\ud800-\udfff]"
+_STARTS_OF_A_HOOK = r"\$\{?(?:(?:CLAUDE|GEMINI)_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\}?/"
 _MADE_BY_INSTALLING = names("node_modules .venv venv")
 _MOVES_UV = "UV_WORKING_DIR"
 _WINDOWS_ENDINGS = (".exe", ".cmd", ".bat")
@@ -31,9 +34,34 @@ def missing_scripts(server: Server, document: Document, files: FileSystem) -> It
         return
     words = [Word(node.text, node) for node in (server.command, *server.args)]
     for script in script_paths(words):
-        path = _resolved(script, server, document)
-        if path is None or any(map(files.is_listed, _spellings(path, script.program))):
+        if path := _resolved(script, server, document):
+            yield from _if_missing(path, script, document, files)
+
+
+def missing_hook_scripts(
+    hook: Server, session: Session, document: Document, files: FileSystem
+) -> Iterator[Word]:
+    """Only a line of one command is certain. A longer one may first test for the file."""
+    plugin = session.client.plugin
+    for line in command_lines(hook):
+        if re.search(r"[;&|\n]", hook.text) or len(line.commands) < 2:
             continue
+        for script in script_paths(line.commands[1]):
+            start = re.match(_STARTS_OF_A_HOOK, script.word.text)
+            rest = script.word.text[start.end() if start else 0 :]
+            if start and "PLUGIN" in start[0]:
+                folder = plugin.folder if plugin else None
+            else:
+                folder = document.project_folder if document.starts_in_its_project else None
+            is_plain = not is_computed(rest) and not re.search(_NOT_A_PLAIN_PATH, rest)
+            if folder and is_plain and script.folder == "." and not (plugin and not start):
+                yield from _if_missing(join(folder, rest), script, document, files)
+
+
+def _if_missing(
+    path: str, script: ScriptPath, document: Document, files: FileSystem
+) -> Iterator[Word]:
+    if not any(map(files.is_listed, _spellings(path, script.program))):
         repository = _repository_of(document.project_folder, files)
         if repository and _belongs_in(repository, files.absolute(path), files):
             yield Word(files.relative(path, repository), script.word.node)

@@ -14,6 +14,7 @@ from mcplint.formats.keys import (
     DENY,
     DESCRIPTIONS,
     DOCS,
+    NO_SANDBOX,
     OPENS,
     RAN,
     SECOND_HAND,
@@ -24,6 +25,7 @@ from mcplint.formats.keys import (
     listed_tools,
     nobody_is_asked,
     offered_tools,
+    risky,
     rules,
     runs,
     runs_each,
@@ -65,6 +67,8 @@ from mcplint.values.patterns import literal
 _APPROVAL = Scale((("prompt",), ("writes", "auto"), ("approve",)), usual="auto")
 _POLICY = Scale((("untrusted",), ("on-request",), ("on-failure", "never")), usual="on-request")
 SANDBOX = Scale((("read-only",), ("workspace-write",), ("danger-full-access",)), usual="read-only")
+_EVENTS = """SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse
+    PreCompact PostCompact SubagentStart SubagentStop Stop"""
 _FOR_ONE_TOOL, _FULL_ACCESS = 1, 2
 """Their priorities over a server's default."""
 
@@ -113,14 +117,16 @@ def _answer(rules: Rules, call: Call, place: Place) -> Answer:
 _PERMISSIONS = Permissions(
     keys={
         "approval_policy": scale(_POLICY, RAN),
-        "sandbox_mode": scale(SANDBOX, RAN, also=_outside_the_sandbox),
+        "sandbox_mode": risky(
+            scale(SANDBOX, RAN, also=_outside_the_sandbox), "danger-full-access", NO_SANDBOX
+        ),
         "sandbox_workspace_write": {
             "network_access": scale(OPENS, DOCS, also=when_set_to("true", Call(BASH), Call(FETCH))),
             "writable_roots": allows("write", DOCS),
         },
         "approvals_reviewer": DECIDES_CALLS,
         "default_permissions": DECIDES_CALLS,
-        "hooks": hooks(DOCS, are_grouped=True, guards={"PermissionRequest": 1.5}),
+        "hooks": hooks(DOCS, are_grouped=True, guards={"PermissionRequest": 1.5}, events=_EVENTS),
         "notify": runs("a turn ends", DOCS),
         "shell_environment_policy": {"set": VARIABLES},
         **harmless(

@@ -12,7 +12,6 @@ from mcplint.formats.client_file import project_folder
 from mcplint.formats.filling import Scope
 from mcplint.formats.format import Format, Inputs
 from mcplint.formats.keys import (
-    CLOSES,
     DOCS,
     FORMAT_VERSION,
     NOT_KNOWN,
@@ -21,12 +20,10 @@ from mcplint.formats.keys import (
     all_but,
     denies,
     entry_that_starts,
-    guarding,
     harmless,
     hooks,
     offered_tools,
     runs,
-    scale,
 )
 from mcplint.formats.servers import read_server
 from mcplint.formats.settings_file import settings_file
@@ -220,11 +217,15 @@ def _scripts(written: Written) -> Iterator[Grant]:
 
 
 _APPROVE = {"preToolUse": 0, "PreToolUse": 0, "permissionRequest": 9, "PermissionRequest": 9}
-HOOKS = hooks(RAN, are_grouped=False, guards=_APPROVE)
+_EVENTS = """sessionStart sessionEnd userPromptSubmitted preToolUse postToolUse postToolUseFailure
+    permissionRequest agentStop subagentStart subagentStop errorOccurred preCompact notification
+    SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop
+    PermissionRequest SubagentStart SubagentStop ErrorOccurred PreCompact Notification"""
+HOOKS = hooks(RAN, are_grouped=False, guards=_APPROVE, events=_EVENTS)
 _OF_HOOKS: Keys = {
     "hooks": HOOKS,
     "version": FORMAT_VERSION,
-    "disableAllHooks": guarding(scale(CLOSES, DOCS)),
+    "disableAllHooks": OF_A_PROJECT["disableAllHooks"],
 }
 _OTHER_FILES = (
     settings_file(

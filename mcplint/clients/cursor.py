@@ -16,12 +16,14 @@ from mcplint.formats.keys import (
     DESCRIPTIONS,
     DOCS,
     FORMAT_VERSION,
+    NO_SANDBOX,
     SECOND_HAND,
     allows,
     denies,
     harmless,
     hooks,
     paths_in_a_glob,
+    risky,
     rules,
     runs_each,
     scale,
@@ -31,9 +33,12 @@ from mcplint.formats.workspace import Workspace
 from mcplint.model.calls import BASH, EDIT, FETCH, READ, WRITE, Call, server_call, starting_with
 from mcplint.model.client import (
     Client,
+    Dead,
     Environment,
     Examples,
     Fields,
+    NamePattern,
+    Names,
     Parsing,
     Permissions,
     Starting,
@@ -42,10 +47,11 @@ from mcplint.model.client import (
 )
 from mcplint.model.document import Document
 from mcplint.model.faults import Fault
-from mcplint.model.grants import Keys, Scale
+from mcplint.model.grants import Grant, Keys, Scale
 from mcplint.syntax.tree import entries_of, scalars_of
 from mcplint.values.patterns import ANY, from_glob
 
+_TOO_LONG = "leaves little room: Cursor may drop a tool if both names come to over 60 characters"
 _RULE = r"(?s)(?P<tool>\w+)\((?P<limit>.+)\)"
 _SERVER_AND_TOOL = r"(?P<server>[^:,()]+):(?P<tool>[^:,()]+)"
 _MEANT_FOR_A_SERVER = r"(?i)\s*mcp[(_:]"
@@ -66,6 +72,13 @@ def _calls_of(text: str) -> list[Call]:
     if tool == "Mcp" and (names := re.fullmatch(_SERVER_AND_TOOL, limit)):
         return [server_call(*(from_glob(name.strip()) for name in names.groups()))]
     return []
+
+
+def _why_dead(rule: Grant) -> Dead | None:
+    if _calls_of(rule.node.text) or re.match(_MEANT_FOR_A_SERVER, rule.node.text):
+        return None
+    help = "write `Shell(PROGRAM)`, `Read(PATH)`, `Write(PATH)` or `WebFetch(HOST)`"
+    return Dead(help, severity="warning")
 
 
 def _read_cli(workspace: Workspace, format: Format, path: str, inputs: Inputs) -> Document:
@@ -102,6 +115,7 @@ SERVERS = Format(
     "Comments and trailing commas are accepted for want of evidence.",
     client=Client(
         name="Cursor",
+        names=Names(patterns=(NamePattern(r"(?s).{0,40}", "note", _TOO_LONG),)),
         environment=Environment(inherits="all"),
         parsing=Parsing(scalar_for_string="warning"),
         fields=Fields(other_values=("envFile", "auth")),
@@ -142,14 +156,22 @@ _CURSOR_CLI = Format(
         transports=Transports(schemes=()),
         is_second_hand=True,
         permissions=Permissions(
-            keys=_CLI_KEYS, examples=Examples("`Shell(git)`", "`WebFetch(docs.example.com)`")
+            keys=_CLI_KEYS,
+            why_dead=_why_dead,
+            examples=Examples("`Shell(git)`", "`WebFetch(docs.example.com)`"),
         ),
     ),
 )
 
 
 _GIVE_A_VERDICT = ("preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile")
-HOOKS = hooks(DOCS, are_grouped=False, guards=dict.fromkeys(_GIVE_A_VERDICT, 0))
+_EVENTS = """sessionStart sessionEnd preToolUse postToolUse postToolUseFailure subagentStart
+    subagentStop beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution
+    beforeReadFile afterFileEdit beforeSubmitPrompt preCompact stop afterAgentResponse
+    afterAgentThought beforeTabFileRead afterTabFileEdit workspaceOpen"""
+_GUARDS = dict.fromkeys(_GIVE_A_VERDICT, 0)
+HOOKS = hooks(DOCS, are_grouped=False, guards=_GUARDS)
+"""A plugin's, which may be written for another client too."""
 _SANDBOXES = Scale(
     (("workspace_readonly",), ("workspace_readwrite",), ("insecure_none",)), "workspace_readwrite"
 )
@@ -160,7 +182,10 @@ _OTHER_FILES = (
         "Cursor",
         "hooks",
         (".cursor/hooks.json",),
-        {"hooks": HOOKS, "version": FORMAT_VERSION},
+        {
+            "hooks": hooks(DOCS, False, _GUARDS, events=_EVENTS, needs_a_version=True),
+            "version": FORMAT_VERSION,
+        },
         "A copy of its documentation.",
     ),
     settings_file(
@@ -174,7 +199,7 @@ _OTHER_FILES = (
         {
             "mcpAllowlist": rules(ALLOW, lambda text: _calls_of(f"Mcp({text})"), SECOND_HAND),
             "terminalAllowlist": rules(ALLOW, starting_with, SECOND_HAND),
-            "type": scale(_SANDBOXES, SECOND_HAND),
+            "type": risky(scale(_SANDBOXES, SECOND_HAND), "insecure_none", NO_SANDBOX),
             "additionalReadwritePaths": allows("write", SECOND_HAND),
             "additionalReadonlyPaths": allows("read", SECOND_HAND),
             "networkPolicy": {

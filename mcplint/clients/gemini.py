@@ -19,6 +19,8 @@ from mcplint.formats.keys import (
     DESCRIPTIONS,
     DOCS,
     IN_A_BODY,
+    NO_HOOKS,
+    NO_SANDBOX,
     OPENS,
     RAN,
     READ_APART,
@@ -35,6 +37,7 @@ from mcplint.formats.keys import (
     hooks,
     listed_tools,
     offered_tools,
+    risky,
     rules,
     runs,
     scale,
@@ -51,11 +54,13 @@ from mcplint.model.calls import (
     READ,
     WRITE,
     Call,
+    other_tool,
     server_call,
     starting_with,
 )
 from mcplint.model.client import (
     Client,
+    Dead,
     Environment,
     Examples,
     Fields,
@@ -68,6 +73,7 @@ from mcplint.model.client import (
 from mcplint.model.decisions import READ_ONLY, Answer, Decision, Place, Rules, each_part
 from mcplint.model.grants import BY_DEFAULT, NOT_OFFERED, Grant, Key, Keys, Scale, Written, rule
 from mcplint.syntax.tree import Node, Scalar
+from mcplint.values.arguments import names
 from mcplint.values.patterns import ANY, literal, split_at
 
 SHELL = "run_shell_command"
@@ -85,6 +91,13 @@ _CLASS_NAMES = {
     "EditTool": EDIT,
     "WebFetchTool": FETCH,
 }
+_EVENTS = """SessionStart SessionEnd BeforeAgent AfterAgent BeforeModel AfterModel BeforeTool
+    BeforeToolSelection AfterTool PreCompress Notification"""
+_OTHER_TOOLS = names(
+    """glob grep_search search_file_content list_directory read_many_files ask_user write_todos
+    save_memory activate_skill google_web_search enter_plan_mode exit_plan_mode GlobTool GrepTool
+    LSTool ReadManyFilesTool WebSearchTool MemoryTool"""
+)
 _LIMITED = r"(?s)(?P<tool>[\w-]+)\((?P<limit>.*)\)"
 _MODES = Scale((("plan",), ("default",), ("auto_edit",), ("yolo",)), usual="default")
 # The priorities that it gives to the rules of each key
@@ -97,7 +110,7 @@ def _named(name: str) -> list[Call]:
     if name in ("*", "mcp_*"):
         return [EVERYTHING if name == "*" else server_call(ANY)]
     if not name.startswith("mcp_"):
-        return [Call(literal(_TOOLS.get(name, name)))]
+        return [Call(_TOOLS[name]) if name in _TOOLS else other_tool(literal(name))]
     pairs = split_at("_", literal(name.removeprefix("mcp_")))
     return [server_call(server, ANY if tool == "*" else tool) for server, tool in pairs]
 
@@ -114,7 +127,8 @@ def _excluded(name: str) -> list[Call]:
     """A name with parentheses excludes nothing. A bare one also takes any server's tool."""
     if name.startswith("mcp_") or name == "*":
         return _named(name)
-    return [server_call(ANY, literal(name)), *_named(_CLASS_NAMES.get(name, name))]
+    built_in = [Call(_CLASS_NAMES[name])] if name in _CLASS_NAMES else _named(name)
+    return [server_call(ANY, literal(name)), *built_in]
 
 
 def _allowed_tools(written: Written) -> Iterator[Grant]:
@@ -161,8 +175,8 @@ def _in_headless(written: Written) -> Iterator[Grant]:
 def _included_tools(written: Written) -> Iterable[Grant]:
     """It takes `search(query)` for `search`."""
     for grant in offered_tools(RAN).read(written):
-        names = [call._replace(argument=call.argument.partition("(")[0]) for call in grant.but]
-        yield grant._replace(but=tuple(names))
+        tools = [call._replace(argument=call.argument.partition("(")[0]) for call in grant.but]
+        yield grant._replace(but=tuple(tools))
 
 
 def _trusted(written: Written) -> Iterable[Grant]:
@@ -201,13 +215,21 @@ def _answer(rules: Rules, call: Call, place: Place) -> Answer:
     return answer
 
 
+def _why_dead(rule: Grant) -> Dead | None:
+    if rule.keys[-1:] == ("exclude",) and "(" in rule.node.text:
+        return Dead("only a whole tool can be excluded: list the commands that it may run instead")
+    if rule.keys[-1:] == ("coreTools",) and rule.node.text == "coreTools":
+        return Dead("version 0.72.0 reads this list only as `core`, under `tools`", None, "warning")
+    return None
+
+
 KEYS: Keys = {
     "tools": {
         "allowed": rules(ALLOW, _approved, RAN)._replace(read=_allowed_tools),
         "core": Key(_core_tools, RAN, "A new entry, or no list"),
         "exclude": rules(DENY, _excluded, RAN, NOT_OFFERED),
         "confirmationRequired": rules(ASK, _named, RAN, _CONFIRMED),
-        "sandbox": scale(CLOSES, DOCS),
+        "sandbox": risky(scale(CLOSES, DOCS), "false", NO_SANDBOX),
         "sandboxNetworkAccess": scale(OPENS, DOCS),
         "sandboxAllowedPaths": allows("write", DOCS),
         "discoveryCommand": runs("a session starts", DOCS),
@@ -229,9 +251,9 @@ KEYS: Keys = {
         ),
     },
     "security": {"disableYoloMode": scale(CLOSES, DOCS)},
-    "hooks": hooks(RAN, are_grouped=True, guards={}),
+    "hooks": hooks(RAN, are_grouped=True, guards={}, events=_EVENTS),
     "hooksConfig": {
-        "enabled": guarding(scale(OPENS._replace(tiers=CLOSES.tiers, usual="true"), RAN))
+        "enabled": risky(guarding(scale(CLOSES._replace(usual="true"), RAN)), "false", NO_HOOKS)
     },
     "policyPaths": SETTINGS_FILES,
     "adminPolicyPaths": SETTINGS_FILES,
@@ -255,6 +277,8 @@ _SERVER_KEYS: Keys = {
 _PERMISSIONS = Permissions(
     keys=KEYS,
     server_keys={**_SERVER_KEYS, "trust": Key(_trusted, RAN, "`true`")},
+    tools=_OTHER_TOOLS.union(_TOOLS, _CLASS_NAMES),
+    why_dead=_why_dead,
     tools_key="includeTools",
     answer=_answer,
     examples=Examples(f"`{SHELL}(git log)` under `tools.core`"),
@@ -326,7 +350,9 @@ _QWEN = GEMINI._replace(
         transports=GEMINI.client.transports._replace(sse_by_default=True),
         variables=GEMINI.client.variables._replace(are_all_known=False),
         permissions=_PERMISSIONS._replace(
-            keys=second_hand({**KEYS, **_LIKE_CLAUDES}),
+            keys=second_hand({**KEYS, **_LIKE_CLAUDES, "hooks": hooks(RAN, True, guards={})}),
+            tools=frozenset(),
+            why_dead=None,
             server_keys=second_hand(_PERMISSIONS.server_keys),
         ),
         is_second_hand=True,

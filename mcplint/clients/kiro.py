@@ -30,7 +30,17 @@ from mcplint.formats.keys import (
 )
 from mcplint.formats.settings_file import Settings, as_written, settings_file
 from mcplint.formats.shapes import list_setting
-from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
+from mcplint.model.calls import (
+    BASH,
+    EDIT,
+    EVERYTHING,
+    FETCH,
+    READ,
+    WRITE,
+    Call,
+    other_tool,
+    server_call,
+)
 from mcplint.model.client import (
     Client,
     Examples,
@@ -65,7 +75,7 @@ def _calls_of(entry: str) -> list[Call]:
     known = [
         Call(tool) for name, tools in _TOOLS.items() if matches(pattern, name) for tool in tools
     ]
-    return known if entry in _TOOLS else [*known, Call(pattern)]
+    return known if entry in _TOOLS else [*known, other_tool(pattern)]
 
 
 def _offered(written: Written) -> Iterable[Grant]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mcplint.base.paths import join, name_of
+from mcplint.base.words import quote
 from mcplint.clients.common import DISABLED, LENIENT_JSON, NOT_ENABLED, mentions, other_clients_keys
 from mcplint.clients.front_matter.opening import markdown_file
 from mcplint.formats import client_file
@@ -37,9 +38,20 @@ from mcplint.formats.keys import (
 from mcplint.formats.settings_file import Settings, settings_file
 from mcplint.formats.shapes import Entries, renamed, section, text_setting, with_command_split
 from mcplint.formats.workspace import Workspace
-from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call, server_call
+from mcplint.model.calls import (
+    BASH,
+    EDIT,
+    EVERYTHING,
+    FETCH,
+    READ,
+    WRITE,
+    Call,
+    other_tool,
+    server_call,
+)
 from mcplint.model.client import (
     Client,
+    Dead,
     Examples,
     Fields,
     Names,
@@ -76,6 +88,9 @@ _TOOLS = {
 }
 OUTSIDE = "external_directory"
 _EDITING_TOOLS = ("write", "patch", "multiedit")
+_OTHER_TOOLS = names(
+    f"glob grep list lsp question codesearch todoread todowrite doom_loop apply_patch {OUTSIDE}"
+)
 _NAMES_A_FILE = names("cd rm cp mv mkdir touch chmod chown cat")
 _AGENTS = ("agent", "mode")
 
@@ -155,7 +170,7 @@ def _calls_of(name: str, pattern: str) -> list[Call]:
         return [EVERYTHING]
     tools = [tool for own, known in _TOOLS.items() if matches(glob, own) for tool in known]
     if name not in _TOOLS:
-        tools.append(glob.replace(ANY, NAME))
+        tools.append(other_tool(glob.replace(ANY, NAME)).tool)
     calls = [Call(tool, each) for tool in tools for each in _arguments(tool, pattern)]
     is_for_servers = pattern == "*" and name != OUTSIDE
     return calls + [server_call(*pair) for pair in split_at("_", glob) if is_for_servers]
@@ -212,6 +227,17 @@ def _answer(rules: Rules, call: Call, place: Place) -> Answer:
     return strictest(parts or [READ_ONLY])
 
 
+def _why_dead(rule: Grant) -> Dead | None:
+    [call, *others] = rule.calls
+    is_a_bare_program = (
+        call.tool == BASH and not others and call.argument.replace("-", "").isalnum()
+    )
+    if is_a_bare_program and rule.effect is not ALLOW:
+        help = f"it takes the command only with no arguments: write {quote(f'{call.argument} *')}"
+        return Dead(help, severity="note")
+    return None
+
+
 _RULES = Key(_rules, RAN, "A rule, or an order of rules, that allows more")
 _TABLES: Keys = {"permission": _RULES, "tools": _RULES}
 AGENT_KEYS: Keys = {
@@ -243,6 +269,8 @@ _KEYS: Keys = {
 }
 _PERMISSIONS = Permissions(
     keys=_KEYS,
+    tools=_OTHER_TOOLS.union(_TOOLS, _EDITING_TOOLS),
+    why_dead=_why_dead,
     in_force=_in_force,
     answer=_answer,
     examples=Examples('`"bash": {"*": "ask", "git log *": "allow"}`'),

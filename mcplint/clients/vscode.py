@@ -13,6 +13,7 @@ from mcplint.formats.keys import (
     CLOSES,
     DOCS,
     HARMLESS,
+    IN_A_CONTAINER,
     NOT_KNOWN,
     OPENS,
     READ_APART,
@@ -47,9 +48,14 @@ from mcplint.model.document import Document
 from mcplint.model.grants import Grant, Key, Keys, Scale, Verdict, Written, rule
 from mcplint.model.session import Session
 from mcplint.syntax.tree import Entry, Node, Scalar, Sequence, entries_of, one_or_more_scalars
+from mcplint.values.arguments import names
 from mcplint.values.patterns import from_glob, from_regex
 from mcplint.values.variables import EDITOR_NAMES
 
+EDITORS_TOOLS = names(
+    """codebase editFiles runCommands runTasks runTests runInTerminal terminalLastCommand usages
+    githubRepo problems searchResults findTestFiles openSimpleBrowser vscodeAPI testFailure"""
+)
 _AGENTS_PREFIXES = (
     *("chat", "mcp", "github.copilot", "claudeCode", "claude-code", "chatgpt", "geminicodeassist"),
     *("cline", "roo-cline", "kilo-code", "amp", "continue", "cursor"),
@@ -158,7 +164,7 @@ def _command_of(task: Node) -> Scalar | None:
 
 def _lifecycle(written: Written) -> Iterator[Grant]:
     """A text, a list of words, or several of those by name."""
-    when = "the container starts"
+    when = IN_A_CONTAINER
     if written.keys[-1] == "initializeCommand":
         when = "the folder opens in a container, and on the host"
     for node in [each.value for each in entries_of(written.value).values()] or [written.value]:

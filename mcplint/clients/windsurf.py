@@ -34,12 +34,15 @@ _WINDSURF = Format(
 )
 
 
+_EVENTS = """pre_read_code post_read_code pre_write_code post_write_code pre_run_command
+    post_run_command pre_mcp_tool_use post_mcp_tool_use pre_user_prompt post_cascade_response
+    post_cascade_response_with_transcript post_setup_worktree"""
 _HOOKS = settings_file(
     "windsurf-hooks",
     "Windsurf",
     "hooks",
     (".windsurf/hooks.json",),
-    {"hooks": hooks(DOCS, are_grouped=False, guards={})},
+    {"hooks": hooks(DOCS, are_grouped=False, guards={}, events=_EVENTS)},
     "Copies of its documentation.",
 )
 FORMATS = (_WINDSURF, _HOOKS)

@@ -29,7 +29,7 @@ from mcplint.formats.keys import (
 )
 from mcplint.formats.settings_file import settings_file
 from mcplint.formats.shapes import Entries, lifted
-from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, WRITE, Call, server_call
+from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, WRITE, Call, other_tool, server_call
 from mcplint.model.client import (
     Client,
     Examples,
@@ -51,7 +51,9 @@ _TOOLS = {"terminal": BASH, "edit_file": EDIT, "write_file": WRITE, "fetch": FET
 def _tool_called(name: str) -> Call:
     """A server's tool is `mcp:SERVER:TOOL`, with no wildcards."""
     server, _, tool = literal(name).removeprefix("mcp:").partition(":")
-    return server_call(server, tool) if name.startswith("mcp:") else Call(_TOOLS.get(name, server))
+    if name.startswith("mcp:"):
+        return server_call(server, tool)
+    return Call(_TOOLS[name]) if name in _TOOLS else other_tool(server)
 
 
 def _default(written: Written) -> Iterator[Grant]:

@@ -14,6 +14,7 @@ from mcplint.model.grants import (
     Basis,
     Effect,
     Grant,
+    Hooks,
     Key,
     Keys,
     Kind,
@@ -49,6 +50,8 @@ Stars = Literal["nowhere", "alone", "anywhere"]
 SHELL_LINE = r"(?<!\S)!`(?P<line>[^`]+)`|```!\s*(?P<block>[^`]+?)\s*```"
 """In a skill or a command: !`git status`, or a block that opens with ```!"""
 SHELL_LINES = "shell lines"
+IN_A_CONTAINER = "the container starts"
+NO_SANDBOX, NO_HOOKS = "switches off the sandbox", "switches off all hooks, guards too"
 _TIMEOUTS = ("timeout", "timeoutSec", "timeout_ms")
 _LABELS = ("name", "label", "description", "comment", "statusMessage", "show_output")
 _CAN_REFUSE = r"(?i)pre|before|permission|userprompt|config"
@@ -208,6 +211,10 @@ def guarding(key: Key) -> Key:
     return key._replace(may_guard=True)
 
 
+def risky(key: Key, value: str, does: str) -> Key:
+    return key._replace(risk=(value, does))
+
+
 def second_hand(table: Keys) -> Keys:
     """Another client's rows, for one that is only said to be like it."""
 
@@ -319,6 +326,8 @@ def hooks(
     are_grouped: bool,
     guards: Mapping[str, float],
     calls_of: Callable[[str], Iterable[Call]] = lambda matcher: [EVERYTHING],
+    events: str = "",
+    needs_a_version: bool = False,
 ) -> Keys:
     """A table of events. Each has a list of handlers, or of groups that share a matcher.
 
@@ -343,17 +352,18 @@ def hooks(
                     guard = grant._replace(when=event, calls=calls, priority=guards.get(event, 0))
                     yield guard if is_the_hook else grant
 
-    return {"*": Key(read, basis, "A new hook", may_guard=True)}
+    shape = Hooks(frozenset(events.split()), are_grouped, needs_a_version)
+    return {"*": Key(read, basis, "A new hook", may_guard=True, hooks=shape)}
 
 
 def is_a_group_of_hooks(group: Node) -> bool:
     handlers, matcher = group.get("hooks"), group.get("matcher")
     if not isinstance(handlers, Sequence) or (matcher and not isinstance(matcher.value, str)):
         return False
-    return all(each.text_at("type") and _started_by(entries_of(each)) for each in handlers.items)
+    return all(each.text_at("type") and started_by(entries_of(each)) for each in handlers.items)
 
 
-def _started_by(fields: Mapping[str, Entry]) -> dict[str, Scalar]:
+def started_by(fields: Mapping[str, Entry]) -> dict[str, Scalar]:
     commands = {
         name: command_in(fields[name].value) for name in _WHAT_A_HOOK_RUNS if name in fields
     }
@@ -362,7 +372,7 @@ def _started_by(fields: Mapping[str, Entry]) -> dict[str, Scalar]:
 
 def _handler(written: Written, fields: Mapping[str, Entry]) -> Iterator[Grant]:
     """What it starts, and its options. The hooks of an event all run, so their order is none."""
-    started = _started_by(fields)
+    started = started_by(fields)
     if not started:
         yield from written.unknown()
     for name, command in started.items():
@@ -417,4 +427,10 @@ VARIABLE = Key(
     judge=_of_variable,
 )
 """One that an agent is given, or an input of its step."""
-VARIABLES: Keys = {"*": VARIABLE}
+_NO_TLS = "switches off the checking of TLS certificates"
+VARIABLES: Keys = {
+    "NODE_TLS_REJECT_UNAUTHORIZED": risky(VARIABLE, "0", _NO_TLS),
+    "PYTHONHTTPSVERIFY": risky(VARIABLE, "0", _NO_TLS),
+    "GIT_SSL_NO_VERIFY": risky(VARIABLE, "true|1", _NO_TLS),
+    "*": VARIABLE,
+}

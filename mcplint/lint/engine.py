@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mcplint.analysis.self_starting import self_starting
 from mcplint.config.settings import ABOUT_UNREAD_FILES
 from mcplint.config.suppressions import Suppressions
 from mcplint.lint.ranking import Ranking, Selection
@@ -11,6 +12,7 @@ from mcplint.model.client import Client
 from mcplint.model.document import Document
 from mcplint.model.faults import SEVERITIES, Fault
 from mcplint.model.findings import Finding
+from mcplint.model.session import Session
 from mcplint.syntax.tree import Scalar
 
 __all__ = ["Linted", "Selection", "lint", "reading_errors"]
@@ -103,6 +105,7 @@ class _Checks:
         self._on_documents = [(rule, rule.check_document) for rule in rules if rule.check_document]
         self._on_sessions = [(rule, rule.check_session) for rule in rules if rule.check_session]
         self._on_servers = [(rule, rule.check_server) for rule in rules if rule.check_server]
+        self._on_hooks = [each for each in self._on_servers if each[0].holds_for_hooks]
 
     def run(self, document: Document, context: Context) -> Iterator[Finding]:
         for rule, check_document in self._on_documents:
@@ -112,6 +115,8 @@ class _Checks:
             for rule, check_session in self._on_sessions:
                 for fault in check_session(session, context):
                     yield _finding(rule, fault, document)
+            if self._on_hooks and session.settings:
+                yield from self._of_hooks(session, document, context)
         for server in document.servers:
             # A workflow may start the agents of two clients.
             is_usual = self._client is None or server.client.name == self._client.name
@@ -119,6 +124,13 @@ class _Checks:
             for rule, check_server in checks._on_servers:
                 for fault in check_server(server, context):
                     yield _finding(rule, fault, document, server.key)
+
+    def _of_hooks(
+        self, session: Session, document: Document, context: Context
+    ) -> Iterator[Finding]:
+        for hook in self_starting(session):
+            for rule, check_server in self._on_hooks:
+                yield from (_finding(rule, each, document) for each in check_server(hook, context))
 
 
 def _run(
@@ -135,7 +147,11 @@ def _run(
         own_context = context._replace(policies=policies) if policies else context
         yield from checks_by_kind[document.kind].run(document, own_context)
 
-    owners = {source: document for document in documents for source in document.sources}
+    owners = {
+        source: document
+        for document in documents
+        for source in (document.source, *document.sources)
+    }
     for rule in rules:
         if rule.check_together:
             for fault in rule.check_together(documents, context):

@@ -68,6 +68,8 @@ class Rule(NamedTuple):
     """No option, setting, suppression or baseline waives its findings, or lowers them."""
     applies_to: Callable[[Client], bool] | None = None
     check_server: Callable[[Server, Context], Iterable[Fault]] | None = None
+    holds_for_hooks: bool = False
+    """`check_server` is also given each hook and helper, as a server that runs its command."""
     check_session: Callable[[Session, Context], Iterable[Fault]] | None = None
     check_document: Callable[[Document, Context], Iterable[Fault]] | None = None
     check_together: Callable[[Sequence[Document], Context], Iterable[Fault]] | None = None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mcplint import syntax
 from mcplint.base.errors import CannotProceed
 from mcplint.clients import unread
+from mcplint.clients.misplaced import misplaced
 from mcplint.clients.table import FORMATS
 from mcplint.clients.unread import may_define_servers
 from mcplint.files.system import MAX_READ, RepositoryPaths
@@ -84,7 +85,14 @@ def unread_files(
         for path, format in formats.items()
         if format is unread.WHOLE_FILE or files.real_path(path) not in read_through_links
     ]
-    return [each for each in found if each.sessions or any(one.failure for one in each.sources)]
+    return list(filter(_is_worth_telling, found))
+
+
+def _is_worth_telling(document: Document) -> bool:
+    is_unreadable = any(source.failure for source in document.sources)
+    return bool(
+        document.sessions or is_unreadable or misplaced(document.path, document.source.text)
+    )
 
 
 def without_parts(documents: list[Document]) -> list[Document]:

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from mcplint.values.patterns import ANY, literal, matches, overlaps, shown
+from mcplint.values.patterns import ANY, is_plain, literal, matches, overlaps, shown
 
 BASH, READ, EDIT, WRITE, FETCH = "Bash", "Read", "Edit", "Write", "WebFetch"
+NO_SUCH_TOOL = " (no such tool)"
+_TRANSLATED_TO = (BASH, READ, EDIT, WRITE, FETCH, "WebSearch", "Agent", "Skill")
 _OF_A_SERVER = "mcp/"
 
 
@@ -49,6 +51,11 @@ def server_call(server: str, tool: str = ANY) -> Call:
     return Call(_OF_A_SERVER + server, tool)
 
 
+def other_tool(name: str) -> Call:
+    """For a name that a client's table lacks. Where the shell is `bash`, `Bash` is no tool."""
+    return Call(name + NO_SUCH_TOOL if name in _TRANSLATED_TO else name)
+
+
 def starting_with(command: str) -> tuple[Call, ...]:
     """A command, with more arguments or without."""
     return Call(BASH, literal(command)), Call(BASH, f"{literal(command)} {ANY}")
@@ -57,3 +64,9 @@ def starting_with(command: str) -> tuple[Call, ...]:
 def tool_names(calls: Iterable[Call]) -> tuple[str, ...]:
     """For people. They leave out such parts of a tool's work as `Bash/read`."""
     return tuple(dict.fromkeys(str(call) for call in calls if call.server or "/" not in call.tool))
+
+
+def written_name(call: Call) -> str | None:
+    """That of a tool which was not translated, and is no server's and no pattern."""
+    is_ours = call.tool.partition("/")[0] in _TRANSLATED_TO or call.server is not None
+    return None if is_ours or not is_plain(call.tool) else call.tool.removesuffix(NO_SUCH_TOOL)

@@ -76,6 +76,7 @@ class Fields(NamedTuple):
     """More fields whose text may hold variables or credentials."""
     variable_names: tuple[str, ...] = ()
     """Fields whose values are the names of environment variables to pass on."""
+    oauth_keys: tuple[str, ...] = ()
     in_milliseconds: tuple[str, ...] = ()
     """Timeouts, like `in_seconds`."""
     in_seconds: tuple[str, ...] = ()
@@ -206,6 +207,14 @@ class Examples(NamedTuple):
     domain: str = ""
 
 
+class Dead(NamedTuple):
+    help: str
+    meant: str | None = None
+    """The rule as it should be written, if there is no doubt."""
+    severity: Severity | None = None
+    """Given where the rule does match a little."""
+
+
 class Permissions(NamedTuple):
     """Who decides whether a tool may run."""
 
@@ -215,6 +224,10 @@ class Permissions(NamedTuple):
     """What the keys beside the servers mean."""
     server_keys: Keys = MappingProxyType({})
     """What a server's fields mean, for those that are about its tools or its limits."""
+    tools: frozenset[str] = frozenset()
+    """Its names for its built-in tools, where most of them are known."""
+    why_dead: Callable[[Grant], Dead | None] | None = None
+    """For a rule that matches nothing, or not what it was meant to."""
     tools_key: str | None = None
     """Of those, the list of the only tools that it offers."""
     servers_run_unasked: bool = False

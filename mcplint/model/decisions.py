@@ -15,8 +15,11 @@ from mcplint.values.interpreters import starts_any_command
 from mcplint.values.patterns import ANY, TooIntricate, is_plain, plain_start
 
 Item = TypeVar("Item")
-# bash *, python3* or sh -c *
-_WITH_ANY_ARGUMENTS = rf"(?P<program>[^\s{ANY}]+)(?: -l?[ce])? ?{ANY}"
+# uv run *, bash *, python3* or sh -c *
+_WITH_ANY_ARGUMENTS = (
+    rf"(?:(?:uv|poetry|pdm|pipx) run|(?:npm|pnpm|bundle) exec|(?:pnpm|yarn) dlx)"
+    rf"(?: python3?)? ?{ANY}|(?P<program>[^\s{ANY}]+)(?: -l?[ce])? ?{ANY}"
+)
 _MAX_TRIES = 20_000
 
 
@@ -227,6 +230,7 @@ def runs_any_command(rule: Grant) -> bool:
     """Whether it is about every command, or about a shell or an interpreter with any arguments."""
     for call in rule.calls:
         command = re.fullmatch(_WITH_ANY_ARGUMENTS, call.argument) if call.tool == BASH else None
-        if call.covers(Call(BASH)) or (command and starts_any_command(command["program"])):
+        program = command["program"] if command else None
+        if call.covers(Call(BASH)) or (command and (not program or starts_any_command(program))):
             return True
     return False

@@ -190,6 +190,15 @@ class Verdict(NamedTuple):
     reason: str = ""
 
 
+class Hooks(NamedTuple):
+    """What a client's table of hooks looks like."""
+
+    events: frozenset[str]
+    are_grouped: bool
+    """Handlers stand in an inner list, beside their matcher."""
+    needs_a_version: bool = False
+
+
 class Key(NamedTuple):
     """One row of a client's table: what a key means, and how we know."""
 
@@ -206,6 +215,9 @@ class Key(NamedTuple):
     """Compares its old grants with its new ones, where more and fewer do not say it all."""
     stands_for: str = ""
     """For a key that a reader adds: what to say in place of its name and its values."""
+    hooks: Hooks | None = None
+    risk: tuple[str, str] | None = None
+    """A pattern for the values that are risky to commit, and what they do."""
     is_recorded: bool = False
     """The lock keeps it even when it grants nothing."""
     names_files: bool = False

@@ -42,6 +42,10 @@ class InCi(NamedTuple):
     unread: Sequence[Unread] = ()
     idle_grants: Sequence[Fault] = ()
     """Grants of the action's own servers that give no tool."""
+    action: Scalar | None = None
+    """The `uses` of its step."""
+    prompt: Scalar | None = None
+    """That of an action."""
 
     def hiding(self, what: Hidden) -> list[Fault]:
         return [part.fault for part in self.unread if part.hides in (what, Hidden.BOTH)]

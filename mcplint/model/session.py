@@ -96,6 +96,11 @@ class Session:
         rules = own + [limit for limit in limits if limit.is_a_rule]
         return Rules(rule for rule in rules if rule.is_certain or rule.effect is Effect.ALLOW)
 
+    def allows(self, call: Call) -> Grant | None:
+        """The rule that lets one call run without asking."""
+        rule = self.rules_with(call.server or "").deciding(call)
+        return rule if rule and rule.effect is Effect.ALLOW else None
+
     def rules_with(self, server: str) -> Rules:
         """With that server's own, if the session has it."""
         return self.rules.plus(self.servers[server].rules) if server in self.servers else self.rules

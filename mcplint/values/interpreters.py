@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mcplint.values.arguments import OptionSyntax, Word, names, program_name, read_arguments
 from mcplint.values.start import Start
 
-_RUN_THEIR_ARGUMENTS = names("env sudo eval exec xargs timeout nice nohup npx uvx bunx")
+_RUN_THEIR_ARGUMENTS = names("env sudo eval exec xargs timeout nice nohup npx uv uvx bunx pnpx")
 POSIX_SHELLS = names("sh bash zsh dash ash ksh mksh fish csh tcsh")
 SHELLS = POSIX_SHELLS | names("powershell pwsh cmd")
 SCRIPT_ENDINGS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".py", ".rb", ".php", ".pl", ".sh")

@@ -4,7 +4,7 @@ import re
 
 from mcplint.syntax.tree import Node, Scalar
 
-_TOOL_EVENTS = (
+TOOL_EVENTS = (
     "PreToolUse",
     "PostToolUse",
     "PostToolUseFailure",
@@ -26,6 +26,6 @@ def alternatives(matcher: str) -> list[str]:
 
 def tool_matchers(hooks: Node | None) -> list[Scalar]:
     """Those that are compared with the names of tools."""
-    groups = [group for event in _TOOL_EVENTS for group in hooks.items_at(event)] if hooks else []
+    groups = [group for event in TOOL_EVENTS for group in hooks.items_at(event)] if hooks else []
     matchers = (group.scalar("matcher") for group in groups)
     return [matcher for matcher in matchers if matcher and isinstance(matcher.value, str)]

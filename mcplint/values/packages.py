@@ -33,7 +33,7 @@ _FIXED_TAG = r"v?\d|(?:sha-)?[0-9a-f]{7}|.*?\d\.\d"
 
 class Package(NamedTuple):
     registry: str
-    """`npm`, `pypi` or `docker`."""
+    """`npm`, `pypi`, `docker`, or `action` for one of GitHub's."""
     name: str
     """A Python name is in its normal form. For a repository or an archive, its address."""
     version: str

@@ -83,9 +83,11 @@ def test_text_that_is_not_utf8_is_an_error_when_named_and_a_note_in_a_walk(proje
     project.write("b.yml", "title: caf\xe9".encode("latin-1"))
     project.write("c.yml", "title: Notes".encode("utf-16-le"))
     walked = project("check")
-    assert (walked.returncode, walked.stdout.count("note[syntax] the file is not UTF-8")) == (0, 3)
+    assert (walked.returncode, walked.stdout.count("note[syntax] the file is not UTF-8")) == (0, 1)
+    assert "= also: b.yml:1:11\n   = also: c.yml:1:2" in walked.stdout
     named = project("check", "a.yml", "b.yml", "c.yml")
-    assert (named.returncode, named.stdout.count("error[syntax] the file is not UTF-8")) == (1, 3)
+    assert (named.returncode, named.stdout.count("error[syntax] the file is not UTF-8")) == (1, 1)
+    assert named.stdout.endswith("3 errors.\n")
 
 
 def test_a_walk_honours_gitignore_as_git_does(repository):

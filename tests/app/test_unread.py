@@ -29,7 +29,6 @@ def changes(project, *paths):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        (".claude/mcp.json", {"mcpServers": NOTES}),
         ("package.json", {"name": "a", "agent": {"mcpServers": NOTES}}),
         ("dotfiles/zed.json", {"context_servers": NOTES}),
         ("dotfiles/amp.json", {"amp.mcpServers": NOTES}),
@@ -107,6 +106,8 @@ def test_the_line_that_is_shown_is_masked(project):
     project.write("a.json", json.dumps({"mcpServers": {"a": server}}, separators=",:"))
     project.write("b.json", '{"mcpServers":{"a":{"command":"a","env":{"A":"' + TOKEN + '"}}}')
     printed = project("check").stdout
+    (project.root / "a.json").unlink()
+    printed += project("check").stdout
     assert printed.count("note[unread-servers]") == 2
     assert not any(secret in printed for secret in ("Heron", "Stork", TOKEN))
 

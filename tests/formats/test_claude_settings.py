@@ -24,7 +24,8 @@ def said(project, *paths):
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [
-        (rules(allow=["mcp__forge", "Bash(ls)"], deny=["mcp__*__drop", "*"]), []),
+        (rules(allow=["mcp__forge", "Bash(ls)"], deny=["mcp__*__drop"]), []),
+        (rules(allow=["mcp__forge", "Bash(ls)"], deny=["*"]), ["shadowed-grant warning"] * 2),
         (rules(deny=["mcp__forge__merge(*)"]), ["invalid-grant error"]),
         (rules(ask=["mcp__forge__.*"]), ["invalid-grant error"]),
         (rules(deny=["forge__merge"]), ["invalid-grant error"]),
@@ -45,7 +46,8 @@ def said(project, *paths):
         ({"disabledMcpServers": ["forge"]}, ["ignored-setting warning"]),
         ({"allowedMcpServers": ["forge"]}, ["ignored-setting warning"]),
         ({"deniedMcpServers": ["forge"]}, ["ignored-setting error"]),
-        ({"model": 5, "hooks": {"Later": 3}, "later": [], **rules(deny=["Bash(", "x"])}, []),
+        ({"model": 5, "later": []}, []),
+        (rules(deny=["Bash(", "x"]), ["invalid-grant error", "unknown-tool error"]),
     ],
     ids=str,
 )
@@ -88,7 +90,7 @@ def test_policy_sees_the_rules_of_both_files(project):
     project.write(SHARED, rules(allow=["mcp__forge", "WebFetch(domain:example.org)"]))
     assert project.found() == [f"policy {SHARED}:4", f"policy {SHARED}:5"]
     project.write(LOCAL, rules(ask=["mcp__forge__merge"], deny=["WebFetch"]))
-    assert project.found() == []
+    assert project.found() == [f"shadowed-grant {SHARED}:5"]
 
 
 @pytest.mark.parametrize(
@@ -108,9 +110,9 @@ def test_a_mode_that_skips_the_questions_breaks_the_policy(project, policy, deni
     assert project.found() == []
 
 
-def test_a_credential_in_env_is_ours_if_a_server_names_it(project):
+def test_a_credential_in_env_is_reported_once_though_a_server_names_it(project):
     project.write(SHARED, {"env": {"FORGE_TOKEN": TOKEN}})
-    assert project.found() == []
+    assert project.found() == [f"hardcoded-secret {SHARED}:3"]
     server = {"command": "forge-server", "env": {"TOKEN": "${FORGE_TOKEN}"}}
     project.write(SERVERS, {"mcpServers": {"forge": server}})
     assert project.found() == [f"hardcoded-secret {SHARED}:3"]

@@ -34,11 +34,11 @@ def servers(project):
         b"# mcpServers\n",
         b"---\ndescription: Builds an MCP server\ntools: Read\nallowed-tools: Bash\n---\nmcp__a",
         b"---\ndescription: Use when: MCP\nuser: 'it's\n  - [\ntools: Read\n---\n",
-        b"---\ndescription: MCP\ndescription: again\nallowedTools: Read\n---\n",
+        b"---\ndescription: MCP\ndescription: again\n---\n",
         b"---\ndescription: MCP, never closed\n",
         b"---\ndescription: MCP\n---\ncaf\xe9\n",
         b"---\nMCP\n---\n",
-        b"---\ntools: [search/codebase, edit]\npermissionMode: bypassPermissions\n---\n",
+        b"---\ntools: [Read, Edit]\npermissionMode: bypassPermissions\n---\n",
     ],
 )
 def test_prose_and_loose_front_matter_pass(project, path, text):
@@ -51,7 +51,7 @@ def test_prose_and_loose_front_matter_pass(project, path, text):
     [
         (AGENT, "tools: Read, mcp__db__query, mcp__wiki", []),
         (AGENT, "description: Use when: asked\ntools: mcp__db", []),
-        (AGENT, "name: a\nallowed-tools: mcp__db__query", ["unknown-key warning 3"]),
+        (AGENT, "model: haiku\nallowed-tools: mcp__db__query", ["unknown-key warning 3"]),
         (AGENT, "tools: Read\ndisallowed-tools: mcp__db", ["unknown-key warning 3"]),
         (AGENT, "tools: [Read,\n  mcp__orders_db__query]", ["unknown-server warning 3"]),
         (AGENT, "tools: mcp__*", ["invalid-grant warning 2"]),
@@ -65,7 +65,11 @@ def test_prose_and_loose_front_matter_pass(project, path, text):
         (AGENT, "mcp-servers:\n  - db: {command: db}", ["schema error 2"]),
         (AGENT, "mcpServers:\n  - db: {command: [}", ["syntax error 3"]),
         (AGENT, "description: a --- b\ntools: mcp__db", ["ignored-setting warning 2"]),
-        (AGENT, "hooks:\n  PreToolUse:\n    - matcher: mcp__db", ["hook-matcher error 4"]),
+        (
+            AGENT,
+            "hooks:\n  PreToolUse:\n  - matcher: mcp__db\n    hooks: [{type: command, command: a}]",
+            ["hook-matcher error 4"],
+        ),
         (SKILL, "allowed-tools: Bash(git log:*) mcp__db__query", []),
         (SKILL, "allowedTools: [mcp__db__query]", ["unknown-key warning 2"]),
         (SKILL, "mcpServers:\n  db: {command: db}", ["ignored-setting note 2"]),

@@ -34,13 +34,17 @@ def test_only_what_go_parses_is_a_date(project, value, is_a_date):
         ("review: {use_agents: true, env: {VERBOSE: true}}", "scalar-coercion"),
         ("review: {allowed_commands: [true]}", "scalar-coercion"),
         ("review: {mcp_servers: {007: {command: a, tools: [a]}}}", "scalar-coercion"),
-        ("review: {mcp_servers: {a: {command: node, args: [a.js], tools: [a]}}}", "relative-path"),
         ("projects: {a/b: {v2: {review: {allowed_commands: [make]}}}}", "ignored-setting"),
     ],
 )
 def test_what_it_refuses_or_alters(project, text, rule):
     project.write("review.yml", text)
     assert project.found() == [f"{rule} review.yml:1"]
+
+
+def test_a_relative_script_is_noted(project):
+    project.write("review.yml", "review: {mcp_servers: {a: {command: node, args: [a.js]}}}")
+    assert ("relative-path", "note") in [(f["rule"], f["severity"]) for f in project.check()]
 
 
 def test_an_empty_model_falls_back_to_the_global_one(project):

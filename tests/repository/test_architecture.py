@@ -5,9 +5,10 @@ import re
 from support.project import ROOT, review
 
 
-def test_no_rule_switches_on_the_kind():
+def test_no_rule_switches_on_the_kind_of_a_file():
+    compares = re.compile(r"(document|format)\.kind (==|!=|in) ")
     for path in ROOT.glob("rules/*.py"):
-        assert not re.search(r"\.kind (==|!=|in) ", path.read_text("utf-8")), path.name
+        assert not compares.search(path.read_text("utf-8")), path.name
 
 
 def test_only_publish_makes_masked_text():

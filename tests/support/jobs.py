@@ -17,7 +17,11 @@ def action(claude_args="", uses="anthropics/claude-code-action@v1", **inputs):
 
 def gemini(settings):
     text = settings if isinstance(settings, str) else json.dumps(settings, indent=2)
-    return {"uses": "google-github-actions/run-gemini-cli@v0", "with": {"settings": text}}
+    return {
+        "uses": "google-github-actions/run-gemini-cli@v0",
+        "with": {"settings": text},
+        "env": {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
+    }
 
 
 def workflow(*steps, on="push", **job):

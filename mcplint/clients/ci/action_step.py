@@ -43,6 +43,8 @@ class ActionStep(NamedTuple):
 
 
 def compare_inputs(action: ActionStep, agent: Agent, but: Collection[str]) -> None:
+    prompt = action.inputs.get("prompt") or action.inputs.get("direct_prompt")
+    agent.action, agent.prompt = action.uses, prompt.node if prompt else None
     agent.compared.text("uses", value=f"{action.name}@{action.ref}", at=action.uses.span)
     for name, value in action.inputs.items():
         if name in but:

@@ -125,6 +125,8 @@ class Agent:
         self.compared = Compared(step.compared)
         self.surroundings = Surroundings(job, step, self.compared)
         self.idle_grants: list[Fault] = []
+        self.action: Scalar | None = None
+        self.prompt: Scalar | None = None
         self._unread: list[Unread] = []
 
     def named(self, value: Excerpt, hides: Hidden) -> Node | None:
@@ -229,7 +231,9 @@ class Agent:
     def finish(self, servers: Iterable[Server], own_settings: str) -> InCi:
         """`own_settings` matches a command that changes the agent or its settings."""
         self.surroundings.compare(list(servers), own_settings)
-        return InCi(self.step.open_trigger, self._unread, self.idle_grants)
+        return InCi(
+            self.step.open_trigger, self._unread, self.idle_grants, self.action, self.prompt
+        )
 
 
 def _path_in(value: Excerpt) -> str:

@@ -125,6 +125,9 @@ class _Reader:
             inner = scope.enter(node, "job").named(name)
             compare_permissions(node.get("permissions") or root.get("permissions"), inner.compared)
             _compare_needs(node, jobs, inner.compared)
+            gates = [jobs[each].value.text_at("if") for each in _needs(node) if each in jobs]
+            if any(map(admits_only_members, filter(None, gates))):
+                inner = inner._replace(open_trigger=None)
             if uses := node.scalar("uses"):
                 self._read_called_workflow(node, uses, inner)
                 continue

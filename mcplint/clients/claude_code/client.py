@@ -2,7 +2,7 @@
 
 from mcplint.clients import claude_cli
 from mcplint.clients.claude_cli import PLAIN_NAME
-from mcplint.clients.claude_code import keys, modes
+from mcplint.clients.claude_code import dead_rules, keys, modes
 from mcplint.model.client import (
     Client,
     Fields,
@@ -32,6 +32,7 @@ CLIENT = Client(
     fields=Fields(
         header_helper="headersHelper",
         other_values=("oauth",),
+        oauth_keys=("clientId", "callbackPort", "authServerMetadataUrl", "scopes"),
         in_milliseconds=("timeout",),
         ignored={
             "cwd": "use paths that work from the project's folder, or a script that changes folder",
@@ -55,6 +56,8 @@ CLIENT = Client(
     starting=Starting(is_shared=True),
     permissions=Permissions(
         keys=keys.PROJECT,
+        tools=dead_rules.TOOLS,
+        why_dead=dead_rules.why_dead,
         in_force=modes.in_force,
         answer=claude_cli.answer,
         examples=claude_cli.EXAMPLES,

@@ -23,6 +23,8 @@ from mcplint.formats.keys import (
     DOCS,
     HARMLESS,
     IN_A_BODY,
+    NO_HOOKS,
+    NO_SANDBOX,
     NOT_KNOWN,
     OPENS,
     RAN,
@@ -36,6 +38,7 @@ from mcplint.formats.keys import (
     harmless,
     harmless_if,
     hooks,
+    risky,
     runs,
     scale,
 )
@@ -61,7 +64,13 @@ def _matched_by(matcher: str) -> list[Call]:
     return [call for name in alternatives(matcher) for call in calls_of(name, ALLOW)]
 
 
-HOOKS = hooks(RAN, are_grouped=True, guards=GUARDING_EVENTS, calls_of=_matched_by)
+EVENTS = """PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
+    UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart
+    SubagentStop PreCompact PostCompact PreModelSwitch PostModelSwitch PermissionRequest
+    PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult
+    ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged FileChanged
+    DirectoryAdded MessageDisplay PreSkillShellCommand"""
+HOOKS = hooks(RAN, are_grouped=True, guards=GUARDING_EVENTS, calls_of=_matched_by, events=EVENTS)
 MODE = scale(modes.MODES._replace(is_usual_certain=True), RAN)
 _DEFAULT_MODE = scale(modes.MODES, RAN)
 UNCERTAIN_MODE = MODE._replace(
@@ -185,7 +194,7 @@ OF_A_PROJECT: Keys = {
     "statusLine": _helper("the status line is drawn"),
     "subagentStatusLine": _helper("the status line is drawn"),
     "sandbox": {
-        "enabled": scale(CLOSES, DOCS),
+        "enabled": risky(scale(CLOSES, DOCS), "false", NO_SANDBOX),
         "autoAllowBashIfSandboxed": scale(OPENS._replace(usual="true"), DOCS),
         "allowUnsandboxedCommands": scale(OPENS._replace(usual="true"), DOCS),
         "excludedCommands": allows("other", DOCS),
@@ -203,7 +212,7 @@ OF_A_PROJECT: Keys = {
     "allowManagedHooksOnly": guarding(scale(CLOSES, DOCS)),
     "allowManagedMcpServersOnly": guarding(scale(CLOSES, DOCS)),
     "allowManagedPermissionRulesOnly": guarding(scale(CLOSES, DOCS)),
-    "disableAllHooks": guarding(scale(CLOSES, DOCS)),
+    "disableAllHooks": risky(guarding(scale(CLOSES, DOCS)), "true", NO_HOOKS),
     "skipDangerousModePermissionPrompt": guarding(scale(OPENS, DOCS)),
     "$schema": _TEXT,
     **dict.fromkeys(("effortLevel", "language", "model", "outputStyle", "theme"), _TEXT),

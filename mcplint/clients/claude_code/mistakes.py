@@ -1,10 +1,11 @@
-"""What goes wrong for servers and their tools in a file of settings, beyond its schema."""
+"""What goes wrong in a file of settings, beyond its schema."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from mcplint.base.words import closest, fold, quote
 from mcplint.clients.claude_code.keys import GUARDING_EVENTS, OF_A_PROJECT, is_a_policy
-from mcplint.clients.claude_code.rules import LISTS, is_about_servers, written_rules
+from mcplint.clients.claude_code.rules import LISTS, written_rules
 from mcplint.clients.claude_code.server_lists import POLICIES
 from mcplint.formats.keys import is_a_group_of_hooks
 from mcplint.formats.server_keys import names_servers
@@ -17,7 +18,7 @@ from mcplint.values.arguments import names
 from mcplint.values.variables import variables_in
 
 _HELPERS = ("statusLine", "fileSuggestion")
-_HOLD_OBJECTS = ("env", "enabledPlugins", "sandbox", *_HELPERS)
+_HOLD_OBJECTS = ("env", "hooks", "enabledPlugins", "sandbox", *_HELPERS)
 _STRICTLY_READ = names(
     """cleanupPeriodDays includeCoAuthoredBy model apiKeyHelper enabledPlugins sandbox statusLine
     fileSuggestion additionalDirectories"""
@@ -64,9 +65,9 @@ def fatal_values(root: Node) -> list[Scalar]:
 
 
 def limits_without_effect(root: Node) -> Iterator[Fault]:
-    """A value that makes the CLI drop the file is reported only if the file limits servers."""
+    """A value that makes the CLI drop the file is reported only if the file has limits."""
     rules = written_rules(root.get("permissions"))
-    limits_tools = any(rule.effect is not Effect.ALLOW and is_about_servers(rule) for rule in rules)
+    limits_tools = any(rule.effect is not Effect.ALLOW for rule in rules)
     limits_servers = any(root.get(key) for key in ("disabledMcpjsonServers", *POLICIES))
     if limits_tools or limits_servers:
         for key in fatal_values(root):
@@ -107,7 +108,7 @@ def _unread_at_the_top(entry: Entry) -> Fault | None:
     if _defines_servers(entry):
         message = "Claude Code never reads servers from a file of settings"
         return Fault(key.span, message, "move them to `.mcp.json`, under `mcpServers`", "error")
-    rules = list(filter(is_about_servers, written_rules(value)))
+    rules = written_rules(value)
     if rules and key.text != "permissions" and closest(key.text, ["permissions"]):
         has_limits = any(rule.effect is not Effect.ALLOW for rule in rules)
         return _unread(key, "did you mean `permissions`?", "error" if has_limits else "warning")
@@ -125,7 +126,7 @@ def _defines_servers(entry: Entry) -> bool:
 
 def _unread_list(entry: Entry) -> Fault | None:
     key, value = entry
-    if not any(rule.text.startswith("mcp__") for rule in scalars_of(value)):
+    if not any(re.match(r"mcp__|[A-Z]\w+(?:\(|$)", rule.text) for rule in scalars_of(value)):
         return None
     meant = closest(key.text, _MEANT_LIST)
     if meant is None:

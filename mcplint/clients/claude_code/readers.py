@@ -88,6 +88,7 @@ def _without_servers(workspace: Workspace, format: Format, path: str, family: Fa
     part_of = None
     if folder:
         draft.project_folder = folder
+        draft.starts_in_its_project = family is PROJECT
         draft.consulted |= family.places(folder)
         servers = join(folder, family.servers)
         part_of = servers if is_checked(workspace, servers) else None

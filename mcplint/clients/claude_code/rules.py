@@ -53,7 +53,7 @@ def read_list(effect: Effect, entries: Iterable[Scalar], root: str = ".") -> lis
     found = []
     taken_back: dict[str, list[str]] = {READ: [], EDIT: []}
     for entry in reversed(list(entries)):
-        tool, limit = _parts_of(entry.text)
+        tool, limit = parts_of(entry.text)
         if tool in taken_back and limit.startswith("!"):
             taken_back[tool] += _gitignored(limit[1:].lower(), ".")
             continue
@@ -69,7 +69,7 @@ def read_rule(effect: Effect, node: Scalar, text: str = "", root: str = ".") -> 
     text = text or node.text
     meant = calls_of(text, effect, root)
     calls = meant or [Call(literal(text))]
-    tool, limit = _parts_of(text)
+    tool, limit = parts_of(text)
     is_exact = tool not in (READ, EDIT) or not re.search(_CHARACTER_CLASS, limit)
     return Grant(
         kind=KINDS_OF_TOOLS.get(calls[0].tool, "tool"),
@@ -83,7 +83,7 @@ def read_rule(effect: Effect, node: Scalar, text: str = "", root: str = ".") -> 
 
 
 def calls_of(text: str, effect: Effect, root: str = ".") -> list[Call]:
-    tool, limit = _parts_of(text)
+    tool, limit = parts_of(text)
     if text.startswith("mcp__") or ("*" in tool and not limit):
         return _allowed_tools(text) if effect is ALLOW else _held_back_tools(text)
     if not limit:
@@ -104,7 +104,7 @@ def whole_tool(tool: str, effect: Effect = ALLOW) -> list[Call]:
     return [Call(name) for name in (literal(tool), *also.get(tool, ()))]
 
 
-def _parts_of(text: str) -> tuple[str, str]:
+def parts_of(text: str) -> tuple[str, str]:
     """`Bash(*)` is `Bash`."""
     parts = re.fullmatch(_RULE, text)
     tool, limit = (parts["tool"], parts["limit"]) if parts else (text, "")

@@ -37,6 +37,10 @@ def read(workspace: Workspace, format: Format, path: str) -> Document:
 
     draft.starts_in_its_project = has_ending(path, format.paths[0])
     opening.note_misplaced_servers(draft, root)
+    if root.get("name") and not root.text_at("description"):
+        message = "Claude Code skips an agent that has no `description`"
+        span = entries_of(root)["name"].key.span
+        draft.ignored_settings.append(Fault(span, message, "say when it is to be used"))
     settings = opening.settings_of(draft, needs="description")
     if listed := settings.get(_SERVERS_KEY):  # its names are of servers that are defined elsewhere
         settings[_SERVERS_KEY] = Entry(

@@ -29,6 +29,12 @@ from mcplint.syntax.tree import Entry, Node, Scalar, Source, entries_of
 _SALVAGED = "+salvaged"
 _LIMITS = ("tools", "disallowedTools", "disallowed-tools", "hooks", "permission", "readonly")
 _GRANTS = (*_LIMITS, "allowed-tools", "permissionMode", "mcpServers", "mcp-servers")
+# Blank lines, comments or a heading, and then `---` and a key of front matter
+_DISPLACED = (
+    r"(?:\s|<!--(?:(?!-->)[\s\S])*+-->|#[^\n]*+\n)++(?P<fence>---)[ \t]*\r?\n"
+    r"(?:name|description|allowed-tools|tools|argument-hint|model):"
+)
+_NEAR_THE_TOP = 2000
 # What follows a `---` that was meant as text, up to the line of `---` that was meant as the end
 _CUT_OFF = r"(?ms)---[^\n]*\n(?P<rest>.*?)^---[ \t]*\r?$"
 
@@ -48,6 +54,7 @@ def open_draft(
     if entries_of(source.root):
         draft.include(source, format)
     _note_cut_off_keys(draft)
+    _note_displaced_front_matter(draft)
     return draft
 
 
@@ -107,8 +114,8 @@ def note_misspelt_keys(draft: Draft, root: Node, right_keys: Mapping[str, str]) 
     """`right_keys` maps a slip, as `fold` spells it, to the key that was meant."""
     for name, (key, value) in entries_of(root).items():
         right = right_keys.get(fold(name), name)
-        loses_a_limit = right == "tools" and root.get(right) is None and mcp_servers_key(root)
-        if right != name and (loses_a_limit or "mcp__" in value.span.text):
+        is_lost = root.get(right) is None and value.value and name != "tools"
+        if right != name and (is_lost or "mcp__" in value.span.text):
             draft.unknown_keys.append(UnknownKey(key, root, right, draft.format.client))
 
 
@@ -144,7 +151,20 @@ def _note_cut_off_keys(draft: Draft) -> None:
     if not source.body_start or source.head.endswith("\n"):
         return
     cut_off = re.compile(_CUT_OFF).match(source.text, source.body_start)
-    if cut_off and re.search(r"mcp__|mcpServers *:", cut_off["rest"]):
+    if cut_off and re.search(
+        r"mcp__|(?m:^(?:mcpServers|tools|disallowedTools|hooks) *:)", cut_off["rest"]
+    ):
         message = "Claude Code ends the front matter at this `---`, and ignores the keys below it"
         span = source.character(source.body_start)
         draft.ignored_settings.append(Fault(span, message, "write this line without `---`"))
+
+
+def _note_displaced_front_matter(draft: Draft) -> None:
+    source = draft.source
+    displaced = (
+        re.match(_DISPLACED, source.text[:_NEAR_THE_TOP]) if source.body_start == 0 else None
+    )
+    if displaced:
+        message = "front matter counts only on a file's first line, so these keys are not read"
+        span = source.character(displaced.start("fence"))
+        draft.ignored_settings.append(Fault(span, message, "remove what stands above this line"))

@@ -7,6 +7,8 @@ from mcplint.base.paths import ends_with, folder_of, join, name_of
 from mcplint.clients import cursor
 from mcplint.clients.plugins import MANIFEST_KEYS, of_its_folder, read_manifest
 from mcplint.clients.plugins.membership import (
+    CLAUDE_FOLDER,
+    CODEX_FOLDER,
     MANIFEST,
     MARKETPLACE,
     listings_of,
@@ -27,7 +29,7 @@ from mcplint.formats.keys import (
 from mcplint.formats.settings_file import Settings, as_written, settings_file
 from mcplint.formats.shapes import mapping_at, scalar_at
 from mcplint.formats.workspace import Workspace
-from mcplint.model.client import Variables
+from mcplint.model.client import Names, Variables
 from mcplint.model.document import Document
 from mcplint.model.grants import Grant, Key, Keys, Verdict, Written
 from mcplint.syntax.tree import Entry
@@ -39,7 +41,7 @@ _WITH_MARKETPLACES = (_CURSORS_FOLDER, ".agents/plugins", ".github/plugin")
 def formats() -> list[Format]:
     servers = cursor.SERVERS._replace(
         kind="plugin-servers",
-        paths=("mcp.json",),
+        paths=("mcp.json", ".mcp.json"),
         user_paths=(),
         read=_read_plugins_servers,
         is_in_place=_is_beside_a_manifest,
@@ -48,6 +50,7 @@ def formats() -> list[Format]:
         basis="The plugins that Cursor's makers publish.",
         client=cursor.SERVERS.client._replace(
             name="Plugin",
+            names=Names(),
             is_second_hand=True,
             fields=cursor.SERVERS.client.fields._replace(are_all_known=False),
             variables=Variables(
@@ -94,8 +97,19 @@ def _is_a_manifest(workspace: Workspace, path: str) -> bool:
 
 
 def _is_beside_a_manifest(workspace: Workspace, path: str) -> bool:
+    if name_of(path) == ".mcp.json" and _may_be_claudes(workspace, folder_of(path)):
+        return False
     manifests = [join(folder_of(path), folder, MANIFEST) for folder in (_CURSORS_FOLDER, ".")]
     return any(workspace.exists(each) and _is_a_manifest(workspace, each) for each in manifests)
+
+
+def _may_be_claudes(workspace: Workspace, folder: str) -> bool:
+    if not workspace.may_hold(folder, MANIFEST) or folder == ".":
+        return True
+    marks = (CLAUDE_FOLDER, CODEX_FOLDER, ".claude", ".git")
+    return any(workspace.exists(join(folder, mark)) for mark in marks) or bool(
+        listings_of(workspace, folder)
+    )
 
 
 def _read_plugins_servers(

@@ -56,6 +56,8 @@ class File(NamedTuple):
 class Report(NamedTuple):
     findings: list[Finding]
     files: list[File]
+    files_read: int
+    """With those that `files` pull in."""
     servers: int
     skipped: int
     suppressed: int

@@ -15,8 +15,13 @@ def render(report: Report, colour: bool = False) -> str:
 
 
 def excerpts(report: Report, colour: bool) -> str:
+    """A finding that repeats is shown once, with its other places."""
     painter = _Painter(colour)
-    return "".join("\n".join(painter.finding(finding)) + "\n\n" for finding in report.findings)
+    alike: dict[object, list[Finding]] = {}
+    for number, finding in enumerate(report.findings):
+        said = finding.rule, finding.severity, finding.message, finding.help
+        alike.setdefault(number if finding.related else said, []).append(finding)
+    return "".join("\n".join(painter.finding(*each)) + "\n\n" for each in alike.values())
 
 
 def summary(report: Report) -> str:
@@ -25,7 +30,7 @@ def summary(report: Report) -> str:
         count(severities[name], name) for name in ("error", "warning", "note") if severities[name]
     ]
     nothing = "no findings" if report.files else "no MCP settings were found"
-    checked = f"Checked {count(len(report.files), 'file')} and {count(report.servers, 'server')}"
+    checked = f"Checked {count(report.files_read, 'file')} and {count(report.servers, 'server')}"
     sentence = f"{checked}: {', '.join(counts) or nothing}"
     remarks = _remarks(report)
     return f"{sentence} ({remarks})." if remarks else f"{sentence}."
@@ -48,7 +53,7 @@ class _Painter:
     def __init__(self, colour: bool) -> None:
         self._colour = colour
 
-    def finding(self, finding: Finding) -> list[str]:
+    def finding(self, finding: Finding, *repeats: Finding) -> list[str]:
         where = self._paint(log_line(_address(finding.place)) + ":", "bold")
         label = self._paint(f"{finding.severity}[{finding.rule}]", finding.severity)
         places = [finding.place, *(related.place for related in finding.related)]
@@ -60,6 +65,8 @@ class _Painter:
             arrow = self._paint("-->", "frame")
             lines.append(f"{gutter}{arrow} {one_line(_address(place))}: {one_line(message)}")
             lines += self._excerpt(place, gutter, "-", "frame")
+        also = self._paint("= also:", "frame")
+        lines += [f"{gutter} {also} {one_line(_address(each.place))}" for each in repeats]
         lines.append(f"{gutter} {self._paint('= help:', 'frame')} {one_line(finding.help)}")
         return lines
 

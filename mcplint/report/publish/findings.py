@@ -39,6 +39,14 @@ def check_report(
             for document in result.documents
             if document.kind and document.is_read
         ],
+        files_read=len(
+            {
+                source.path
+                for each in result.documents
+                if each.kind and each.is_read
+                for source in (each.source, *each.sources)
+            }
+        ),
         servers=_count_servers(result.documents),
         skipped=result.skipped,
         suppressed=result.suppressed,
