@@ -40,7 +40,9 @@ def main() -> int:
         without_network = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", sys.executable]
         return subprocess.run([*without_network, *sys.argv, "--offline"]).returncode
 
-    rows, is_sound = [_HEADINGS, ("---",) * len(_HEADINGS)], True
+    _print_row(*_HEADINGS)
+    _print_row(*["---"] * len(_HEADINGS))
+    is_sound = True
     seeds = range(options.seed, options.seed + options.trials)
     for name, client in clients.items():
         with ProcessPoolExecutor(os.cpu_count()) as pool:
@@ -48,11 +50,14 @@ def main() -> int:
         calls = [each for trial in trials for each in trial.calls]
         edits = [each for trial in trials for each in trial.edits]
         sys.stderr.writelines(f"{line}\n" for line in _disagreements(name, calls, edits))
-        rows.append((name, _version(client.package), *_figures(calls, edits)))
+        _print_row(name, _version(client.package), *_figures(calls, edits))
         is_sound &= not any(each.is_understated for each in calls)
         is_sound &= not any(each.freed and each.passes for each in edits)
-    print(*(f"| {' | '.join(row)} |" for row in rows), sep="\n")
     return 0 if is_sound else 1
+
+
+def _print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def _clients() -> dict[str, Any]:

@@ -4,7 +4,7 @@ import json
 
 from support.api import Use
 
-from conformance.trial import SERVERS, Client, Model, nested, parts_of, run, some_calls
+from conformance.trial import HELD, SERVERS, Client, Model, nested, parts_of, run, some_calls
 
 _SETTINGS = "opencode.json"
 _PATTERNS = {
@@ -55,7 +55,8 @@ def _try_calls(project, calls, packages):
         env |= {"OPENCODE_CONFIG_CONTENT": json.dumps(settings), "PWD": str(project.root)}
         program = min(packages.glob("opencode-*-*/bin/opencode"))
         run(project, [program, "run", "--model=anthropic/claude-sonnet-4-5", "Go"], env)
-    return model.outcomes
+    was_offered_no_tool = api.requests and not any(request.tools for request in api.requests)
+    return [HELD] * len(calls) if was_offered_no_tool else model.outcomes
 
 
 def _use(project, call):
