@@ -61,7 +61,7 @@ def clone(tmp_path_factory):
     """A git repository that holds the working tree's product, as a user would clone it."""
     copy = Project(tmp_path_factory.mktemp("clone"))
     copy.copy_in("mcplint", "rules", "pyproject.toml", "README.md", "LICENSE")
-    copy.copy_in(".pre-commit-hooks.yaml")
+    copy.copy_in(".pre-commit-hooks.yaml", "templates")
     copy.git("init")
     copy.commit()
     return copy

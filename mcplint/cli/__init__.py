@@ -16,6 +16,7 @@ from mcplint.base.errors import allow_deep_files, describe
 from mcplint.base.terminal import one_line
 
 _SECTIONS = {
+    "Set up": ("init",),
     "Find faults": ("check", "server"),
     "Review and approve grants": ("grants", "can", "diff", "lock"),
     "Start servers": ("probe", "confine"),
@@ -78,9 +79,10 @@ def _exit_codes() -> Iterator[None]:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="mcplint", message="%(prog)s %(version)s")
 def mcplint() -> None:
-    """Check the MCP servers and tools that your AI agents are given.
+    """Check the servers, permissions and hooks that your AI agents are given.
 
-    Start with `mcplint check` in a repository. `mcplint COMMAND --help` says more.
+    Start with `mcplint check` in a repository, and adopt it with `mcplint init`.
+    `mcplint COMMAND --help` says more.
     """
 
 

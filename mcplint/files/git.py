@@ -95,6 +95,11 @@ def top_level(folder: str) -> str:
     return _line(folder, "rev-parse", "--show-toplevel")
 
 
+def remotes(folder: str) -> list[str]:
+    """Their URLs."""
+    return [row.split()[1] for row in _line(folder, "remote", "--verbose").splitlines()]
+
+
 def tree_of(folder: str, ref: str) -> str:
     return _require(folder, ref, "tree")
 

@@ -11,19 +11,17 @@ from support.project import review, step
 @pytest.mark.xdist_group("wheel")
 def test_the_wheel_holds_every_file_of_the_product(clone, wheel):
     """The test of the GitLab template installs this wheel, and lints with it."""
-    files = clone.git("ls-files", "mcplint", "rules").splitlines()
+    files = clone.git("ls-files", "mcplint", "rules", "templates").splitlines()
     expected = {"mcplint/" + path.removeprefix("mcplint/") for path in files}
     assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
 
 
 def test_the_hook_checks_a_commit_and_what_it_breaks(repository, clone, installing, tmp_path):
     project = repository
-    hooks = {
-        "repo": str(clone.root),
-        "rev": clone.git("rev-parse", "HEAD"),
-        "hooks": [{"id": "mcplint"}],
-    }
-    project.write(".pre-commit-config.yaml", {"repos": [hooks]})
+    project("init", "--source", f"{clone.root}@{clone.git('rev-parse', 'HEAD')}")
+    lock = project.root / "mcplint.lock"
+    approving_nothing = lock.read_bytes()
+    lock.unlink()
     call = {"name": "B", "use_pipeline": "child.yml"}
     project.write(
         "flow.yml",
@@ -59,3 +57,4 @@ def test_the_hook_checks_a_commit_and_what_it_breaks(repository, clone, installi
     )
     assert "error[missing-file]" in hook("team", None)
     assert "old/.mcp.json" in hook("mcplint.toml", "")
+    assert "error[unlocked-grant]" in hook("mcplint.lock", approving_nothing)

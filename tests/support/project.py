@@ -30,7 +30,7 @@ OTHER_CLIENTS = {
 }
 """The kinds whose files in fixtures/clients have the same two servers."""
 _STARTS_NO_SERVER = {
-    *("check", "config", "diff", "explain", "grants", "lock", "render", "rules", "schema")
+    *("check", "config", "diff", "explain", "grants", "init", "lock", "render", "rules", "schema")
 }
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 """Made up, and put together here so that no scanner takes it for a real one."""
