@@ -6,29 +6,23 @@ from typing import TYPE_CHECKING, NamedTuple
 from mcplint.app.locks import lock_for
 from mcplint.app.reading import Reading
 from mcplint.app.rules import all_rules
-from mcplint.config.settings import CHECK_THRESHOLD, Config, require_rules
+from mcplint.clients.ci import is_generated
+from mcplint.config.settings import ABOUT_UNREAD_FILES, CHECK_THRESHOLD, Config, require_rules
 from mcplint.config.unread_configs import beside_checked_files
 from mcplint.files.system import FileSystem
 from mcplint.formats.workspace import Workspace
 from mcplint.lint.engine import lint
 from mcplint.lint.ranking import Selection
 from mcplint.lint.rule import Context
-from mcplint.loading.documents import load
+from mcplint.loading.documents import Target, load
 from mcplint.model.document import Document
 from mcplint.model.faults import Severity
 from mcplint.model.findings import Finding, at_or_above
 
-if TYPE_CHECKING:  # only a check with a baseline or a lock pays for these imports
+if TYPE_CHECKING:  # a plain check does not pay for these imports
+    from mcplint.app.commits import PendingCommit
     from mcplint.config.baseline import BaselineEntry
     from mcplint.lock.file import LockedFiles
-
-from typing import TYPE_CHECKING
-
-from mcplint.config.settings import ABOUT_UNREAD_FILES
-from mcplint.loading.documents import Target
-
-if TYPE_CHECKING:  # only the hook pays for importing git
-    from mcplint.app.commits import PendingCommit
 
 
 class FilesToCheck(NamedTuple):
@@ -140,6 +134,10 @@ class Checker:
             files = Unsaved(files, unsaved)
         targets, commit = self._scope.targets, self._scope.commit
         workspace = Workspace(files)
+        if self._lock is None and not self._config.may_have_a_policy:  # only those two judge them
+            targets = [
+                each for each in targets if not is_generated(workspace, each.path) or each.named
+            ]
         documents = load(targets, workspace, self._request.reading.inputs)
         skipped = 0
         if commit:

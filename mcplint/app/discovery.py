@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from mcplint.base.errors import CannotProceed
 from mcplint.base.globs import config_globs
-from mcplint.clients.unread import SYNTAXES, belongs_to_an_agent, may_define_servers
+from mcplint.clients.unread import belongs_to_an_agent, may_define_servers
 from mcplint.config.settings import Config, Include
 from mcplint.files.expanding import expand
 from mcplint.files.system import FileSystem
 from mcplint.files.walking import walk
 from mcplint.loading.documents import STDIN, Target
-from mcplint.loading.recognition import NAME_ENDINGS, claims_through, is_candidate, patterns_in
+from mcplint.loading.recognition import is_candidate, may_be_claimed, patterns_in
 
 
 class Includes:
@@ -40,9 +40,6 @@ class Includes:
         return target._replace(kind_if_unread=include.kind)
 
 
-_ENDINGS = tuple({ending.rpartition(".")[2].lower() for ending in (*NAME_ENDINGS, *SYNTAXES)})
-
-
 def find_targets(
     files: FileSystem, paths: Iterable[str], config: Config, kind: str | None = None
 ) -> list[Target]:
@@ -50,9 +47,7 @@ def find_targets(
     includes = Includes(config)
 
     def is_wanted(path: str) -> bool:
-        if _may_matter(path) and (_is_claimed(path) or may_define_servers(files, path)):
-            return True
-        return bool(includes.of(path))
+        return _is_claimed(path) or may_define_servers(files, path) or bool(includes.of(path))
 
     targets: dict[str, Target] = {}
     for given in paths:
@@ -96,12 +91,12 @@ def claimed(files: FileSystem, paths: Iterable[str], config: Config) -> list[str
     """The paths that may lead to a candidate. Only their names are looked at."""
     includes = Includes(config)
 
-    def is_wanted(absolute_path: str) -> bool:
-        if _may_matter(absolute_path) and _is_claimed(absolute_path):
-            return True
-        return bool(includes.of(absolute_path))
-
-    return [path for path in paths if is_wanted(f"{files.root}/{path}")]
+    root, has_includes = f"{files.root}/", not includes.is_empty
+    return [
+        path
+        for path in paths
+        if _is_claimed(root + path) or (has_includes and includes.of(root + path))
+    ]
 
 
 def as_included(files: FileSystem, target: Target, config: Config) -> Target:
@@ -125,16 +120,9 @@ def is_in_any(path: str, tops: Sequence[str]) -> bool:
     return any(top in (".", path) or path.startswith(f"{top}/") for top in tops)
 
 
-def _may_matter(absolute_path: str) -> bool:
-    """A quick look, which is all that most of a repository's files get."""
-    if absolute_path.lower().endswith(_ENDINGS):
-        return True
-    return ("/." in absolute_path and belongs_to_an_agent(absolute_path)) or bool(
-        claims_through(absolute_path)
-    )
-
-
 def _is_claimed(absolute_path: str) -> bool:
+    if not may_be_claimed(absolute_path):
+        return False
     return is_candidate(absolute_path) or bool(patterns_in(absolute_path))
 
 

@@ -25,6 +25,7 @@ LARGEST_IN_A_WALK = 2**20
 
 _JSON = "json+comments+commas"
 SYNTAXES = {"json": _JSON, "jsonc": _JSON, "toml": "toml", "yaml": "yaml", "yml": "yaml"}
+_SUFFIXES = tuple(f".{suffix}" for suffix in SYNTAXES)
 _SHARED_FOLDERS = (
     r"\.github/(?:agents|chatmodes|copilot|extensions|hooks|plugin|prompts|skills)|\.gitlab/duo"
 )
@@ -44,17 +45,13 @@ _KEYS = ("mcp", "mcpservers", "contextservers")
 _DEEPEST_KEY = 4
 _WAYS_TO_REACH = ("command", "cmd", "url", "httpUrl", "serverUrl", "uri")
 _WAYS_AS_BYTES = (b"command", b"cmd", b"url", b"Url", b"uri")
-# Each starts with plain text, which `re` finds quickly.
-_CLUES = (
-    rb"""mcp(?:[._-]?[sS]ervers|["']?\s*:\s*[{\n]|\])""",
-    rb"context_servers",
-)
+_KEY_WITH_MCP = rb"""mcp(?:[._-]?[sS]ervers|["']?\s*:\s*[{\n]|\])"""
 _KEY_IN_BROKEN_JSON = r'(?P<key>"mcpServers")\s*:\s*\{'
 
 
 def may_define_servers(files: FileSystem, path: str, largest: int = LARGEST_IN_A_WALK) -> bool:
     """A quick look at the name and the bytes, which lets nearly every file go unparsed."""
-    if _syntax_of(path) is None:
+    if not path.lower().endswith(_SUFFIXES):
         return False
     try:
         data = files.read_if_small(path, largest)
@@ -64,7 +61,11 @@ def may_define_servers(files: FileSystem, path: str, largest: int = LARGEST_IN_A
 
 
 def has_a_clue(path: str, data: bytes) -> bool:
-    has_a_key = _is_named_for_mcp(path) or any(re.search(clue, data) for clue in _CLUES)
+    has_a_key = (
+        _is_named_for_mcp(path)
+        or (b"mcp" in data and bool(re.search(_KEY_WITH_MCP, data)))
+        or b"context_servers" in data
+    )
     return (has_a_key and has_any(data, _WAYS_AS_BYTES)) or may_hide_a_key(data)
 
 

@@ -113,6 +113,10 @@ class Config(NamedTuple):
     notes: tuple[str, ...] = ()
     """About what looks like a configuration, and was passed over on the way to this one."""
 
+    @property
+    def may_have_a_policy(self) -> bool:
+        return bool(self.policy or self.overrides or self.enforcing_bases)
+
     def excluded(self) -> PathGlobs | None:
         return config_globs(self.folder, self.exclude) if self.exclude else None
 

@@ -32,13 +32,23 @@ def _turn(claim: Claim) -> tuple[int, bool]:
 _CLAIMS = sorted(
     (Claim(pattern, format) for format in FORMATS.values() for pattern in format.paths), key=_turn
 )
-NAME_ENDINGS = tuple({name_of(claim.pattern).rpartition("*")[2] for claim in _CLAIMS})
+_NAME_ENDINGS = tuple({name_of(claim.pattern).rpartition("*")[2] for claim in _CLAIMS})
 _CLAIMS_BY_START: dict[str, list[Claim]] = {}
 """By the first part of their pattern: a folder's name, or a file's."""
 for _claim in _CLAIMS:
     _CLAIMS_BY_START.setdefault(_claim.pattern.partition("/")[0], []).append(_claim)
 _CLAIMS_BY_WILDCARD = [claim for claim in _CLAIMS if "*" in claim.pattern.partition("/")[0]]
 _WILDCARD_ENDINGS = tuple(claim.pattern.rpartition("*")[2] for claim in _CLAIMS_BY_WILDCARD)
+_STARTS = {start.lower() for start in _CLAIMS_BY_START}
+_TELLING_ENDINGS = (*YAML_SUFFIXES, *_WILDCARD_ENDINGS)
+
+
+def may_be_claimed(absolute_path: str) -> bool:
+    """A quick look, which is all that most of a repository's files get."""
+    path = absolute_path.lower()
+    if "/." in path or path.endswith(_TELLING_ENDINGS):
+        return True
+    return not _STARTS.isdisjoint(path.split("/"))
 
 
 def is_candidate(absolute_path: str) -> bool:
@@ -56,15 +66,15 @@ def is_an_agents_own(path: str) -> bool:
 
 def patterns_in(absolute_folder: str) -> list[str]:
     """What formats claim in a folder such as `app/.cursor`, as patterns that start there."""
-    claims = claims_through(absolute_folder)
+    claims = _claims_through(absolute_folder)
     return [rest for claim in claims for rest in rests_after(absolute_folder, claim.pattern)]
 
 
 def formats_at(absolute_path: str) -> list[Format]:
     """The formats that claim this path, in the order in which they get their turn."""
-    if not absolute_path.endswith(NAME_ENDINGS):
+    if not absolute_path.endswith(_NAME_ENDINGS):
         return []
-    claims = [each for each in claims_through(absolute_path) if each.is_for(absolute_path)]
+    claims = [each for each in _claims_through(absolute_path) if each.is_for(absolute_path)]
     if absolute_path.endswith(_WILDCARD_ENDINGS):
         claims += [each for each in _CLAIMS_BY_WILDCARD if each.is_for(absolute_path)]
     return list({claim.format.kind: claim.format for claim in sorted(claims, key=_turn)}.values())
@@ -75,7 +85,7 @@ def format_at(absolute_path: str) -> Format | None:
     return next((format for format in formats_at(absolute_path) if not format.may_decline), None)
 
 
-def claims_through(absolute_path: str) -> list[Claim]:
+def _claims_through(absolute_path: str) -> list[Claim]:
     """Those that start with one of the path's names. Nearly every path has none."""
     folder, _, name = absolute_path.rpartition("/")
     return _claims_through_folder(folder) + _CLAIMS_BY_START.get(name, [])

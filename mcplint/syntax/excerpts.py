@@ -3,42 +3,67 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
 from mcplint.syntax.tree import Scalar, Span
 
-# \n, \x41, \u0041 or a continued line. Anything else stands for itself.
-_IN_DOUBLE_QUOTES = r"(?s)\\(?:x..|u....|U........|\r\n|.)|\S"
-_IN_SINGLE_QUOTES = r"''|\S"
+# What YAML leaves as it is, up to the end of a line. Before that, what stands for one character:
+# \n, \x41, \u0041, a continued line, or ''.
+_IN_DOUBLE_QUOTES = r"(?s)(\\(?:x..|u....|U........|\r\n|.))|[^\s\\](?:[^\n\r\\]*[^\s\\])?"
+_IN_SINGLE_QUOTES = r"('')|[^\s'](?:[^\n\r']*[^\s'])?"
+_UNQUOTED = r"\S(?:[^\n\r]*\S)?"
 _ESCAPED_SPACE = r"\\(?:[\sfnrtvNLP_]|\r\n)"
 _ESCAPED_NUMBER = r"\\[xuU](?P<digits>[0-9A-Fa-f]+)"
+_SPACES = re.compile(r"\s*")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+class _Piece(NamedTuple):
+    """A stretch of a text."""
+
+    length: int
+    place: Span
+    is_verbatim: bool
+    """Each character has its own place. Otherwise all have the whole place."""
+
+    def cut(self, start: int, end: int) -> _Piece:
+        source, first, _ = self.place
+        place = Span(source, first + start, first + end) if self.is_verbatim else self.place
+        return _Piece(end - start, place, self.is_verbatim)
+
+
 class Excerpt:
-    text: str
-    places: list[Span]
-    """One for each character. They may lie far apart, once a variable is filled in."""
-    origin: Span
-    """Where the text is, if it is empty."""
+    def __init__(self, text: str, pieces: list[_Piece], origin: Span) -> None:
+        self.text = text
+        self.origin = origin
+        """Where the text is, if it is empty."""
+        self._pieces = pieces
+        """They may lie far apart, once a variable is filled in. None is empty."""
+        self._ends: list[int] = []
 
     @classmethod
     def at(cls, place: Span, text: str) -> Excerpt:
         """A text that stands for what is written at one place."""
-        return cls(text, [place] * len(text), place)
+        return cls(text, [_Piece(len(text), place, False)] if text else [], place)
 
     @classmethod
-    def joined(cls, pieces: Iterable[Excerpt], origin: Span) -> Excerpt:
-        pieces = list(pieces)
-        places = [place for piece in pieces for place in piece.places]
-        return cls("".join(piece.text for piece in pieces), places, origin)
+    def joined(cls, parts: Iterable[Excerpt], origin: Span) -> Excerpt:
+        parts = list(parts)
+        pieces = [piece for part in parts for piece in part._pieces]
+        return cls("".join(part.text for part in parts), pieces, origin)
+
+    @property
+    def places(self) -> list[Span]:
+        """One for each character."""
+        return [piece.cut(at, at + 1).place for piece in self._pieces for at in range(piece.length)]
 
     @property
     def span(self) -> Span:
-        if not self.places:
+        if not self._pieces:
             return self.origin
-        first, last = self.places[0], self.places[-1]
+        first, last = self._pieces[0].place, self._pieces[-1].place
         ends_further_on = last.source is first.source and last.end >= first.end
         return Span(first.source, first.start, last.end) if ends_further_on else first
 
@@ -49,8 +74,19 @@ class Excerpt:
         return Scalar(source, self.text, self.text, "block").placed(start, end)
 
     def part(self, start: int, end: int | None = None) -> Excerpt:
-        origin = self.places[start] if start < len(self.places) else self.origin
-        return Excerpt(self.text[start:end], self.places[start:end], origin)
+        if start >= len(self.text):
+            return Excerpt("", [], self.origin)
+        text = self.text[start:end]
+        pieces = self._pieces_between(start, start + max(len(text), 1))
+        return Excerpt(text, pieces if text else [], pieces[0].place)
+
+    def _pieces_between(self, start: int, end: int) -> list[_Piece]:
+        ends = self._ends = self._ends or list(accumulate(each.length for each in self._pieces))
+        first, last = bisect_right(ends, start), bisect_right(ends, end - 1)
+        pieces = self._pieces[first : last + 1]
+        pieces[-1] = pieces[-1].cut(0, end - (ends[last] - pieces[-1].length))
+        pieces[0] = pieces[0].cut(start - (ends[first - 1] if first else 0), pieces[0].length)
+        return pieces
 
     def stripped(self) -> Excerpt:
         start = len(self.text) - len(self.text.lstrip())
@@ -76,41 +112,49 @@ class Excerpt:
 
 def excerpt_of(node: Scalar) -> Excerpt:
     """YAML changes only spaces and escapes, so the other characters come in the order written."""
-    span = node.span
-    written = _written_characters(node)
-    if len(written) != len("".join(node.text.split())):
-        return Excerpt.at(span, node.text)
-    remaining = iter(written)
-    places = []
-    position = written[0].start if written else None
-    for character in node.text:
-        if not character.isspace():
-            place = next(remaining)
-            position = place.end
-        else:
-            place = span if position is None else Span(span.source, position, position)
-        places.append(place)
-    return Excerpt(node.text, places, span)
+    text, span = node.text, node.span
+    pieces, done = [], 0
+    between = None
+    for piece in _written_pieces(node):
+        start = _after_spaces(text, done)
+        if piece.is_verbatim and not text.startswith(piece.place.text, start):
+            return Excerpt.at(span, text)
+        if start > done:
+            between = between or piece.place._replace(end=piece.place.start)
+            pieces.append(_Piece(start - done, between, False))
+        pieces.append(piece)
+        done = start + piece.length
+        between = Span(span.source, piece.place.end, piece.place.end)
+    if done > len(text) or text[done:].strip():
+        return Excerpt.at(span, text)
+    if done < len(text):
+        pieces.append(_Piece(len(text) - done, between or span, False))
+    return Excerpt(text, pieces, span)
 
 
-def _written_characters(node: Scalar) -> list[Span]:
-    """Where each character of the value is, but for spaces."""
+def _after_spaces(text: str, start: int) -> int:
+    spaces = _SPACES.match(text, start)
+    return spaces.end() if spaces else start
+
+
+def _written_pieces(node: Scalar) -> Iterator[_Piece]:
+    """All of the value but the spaces between them."""
     source, start, end = node.span
-    pattern = r"\S"
+    pattern = _UNQUOTED
     if node.style == "block":
         start = source.line(node.span.line).end
     elif node.style == "quoted" and start < end:
         pattern = _IN_DOUBLE_QUOTES if source.text[start] == '"' else _IN_SINGLE_QUOTES
         start, end = start + 1, end - 1
-    matches = re.compile(pattern).finditer(source.text, start, end)
-    if pattern == _IN_DOUBLE_QUOTES:
-        matches = (match for match in matches if not _is_an_escaped_space(match[0]))
-    return [Span(source, *match.span()) for match in matches]
+    for match in re.compile(pattern).finditer(source.text, start, end):
+        place, is_an_escape = Span(source, *match.span()), bool(match.lastindex)
+        if not is_an_escape:
+            yield _Piece(place.end - place.start, place, True)
+        elif not _is_an_escaped_space(match[0]):
+            yield _Piece(1, place, False)
 
 
 def _is_an_escaped_space(written: str) -> bool:
-    if len(written) == 1:
-        return False
     if number := re.fullmatch(_ESCAPED_NUMBER, written):
         return chr(int(number["digits"], 16)).isspace()
     return bool(re.fullmatch(_ESCAPED_SPACE, written))

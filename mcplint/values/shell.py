@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -247,6 +247,7 @@ class Script:
         self.steps.append(command)
 
 
+@lru_cache(maxsize=256)  # jobs share steps, and several rules ask about one hook
 def parse(text: str) -> Script:
     return Script(text.encode(errors="replace"))
 

@@ -83,6 +83,12 @@ def repository_of(workspace: Workspace, path: str) -> str:
     return files.relative(files.repository_root(join(path, "..")) or ".")
 
 
+def is_generated(workspace: Workspace, path: str) -> bool:
+    """From the agentic workflow beside it."""
+    stem = path.removesuffix(".lock.yml")
+    return stem != path and ".github/workflows/" in path and workspace.exists(f"{stem}.md")
+
+
 def names_an_agent(data: bytes) -> bool:
     if re.search(_NAMES_AN_AGENT, data.lower()) or may_hide_a_key(data):
         return True

@@ -13,6 +13,7 @@ from mcplint.clients.ci import (
     Agents,
     claude_action,
     gemini_action,
+    is_generated,
     known_agents,
     may_start_an_agent,
     repository_of,
@@ -36,6 +37,7 @@ _HARMLESS = names("name id timeout-minutes continue-on-error concurrency outputs
 _READ_APART = names("steps run uses with env if needs permissions working-directory")
 _NOT_OF_THE_WORKFLOW = names("name run-name description concurrency on env permissions jobs")
 _CHOOSE_THE_CODE = names("path repository ref submodules")
+_ONLY_AN_INPUT = r"\$\{\{\s*inputs\.[\w-]+\s*\}\}"
 _STEP_COST = 100
 """Of the budget. Actions that call one another can multiply their steps."""
 _MAX_DEPTH = 20
@@ -104,9 +106,7 @@ def read(workspace: Workspace, format: Format, path: str, agents: Agents) -> Doc
             reader.read_workflow(root, scope, is_for_others="workflow_call" in draft.source.text)
     except OverBudget as error:
         draft.give_up(error)
-    stem = path.removesuffix(".lock.yml")
-    is_generated = stem != path and workspace.exists(f"{stem}.md")
-    return replace(draft.finish({}), is_generated=is_generated)
+    return replace(draft.finish({}), is_generated=is_generated(workspace, path))
 
 
 class _Reader:
@@ -252,11 +252,11 @@ def _called(scope: _Scope, call: Node, declaration: Node | None, root: Node) -> 
     values |= scope.values(call.get("with"))
     inputs = {f"inputs.{name.lower()}": value for name, value in values.items()}
     # An input that is used inside a longer expression is not filled in, so it is compared.
-    text = root.source.text
+    text = root.source.text.lower()
+    in_longer_ones = re.findall(r"inputs\.([\w-]+)", re.sub(_ONLY_AN_INPUT, "", text))
+    uses_any = bool(re.search(r"inputs\s*[\[)]", text))
     for name, value in values.items():
-        uses = len(re.findall(rf"(?i)\binputs\.{re.escape(name)}(?![\w-])", text))
-        plain_uses = len(re.findall(rf"(?i)\$\{{\{{\s*inputs\.{re.escape(name)}\s*\}}\}}", text))
-        if uses > plain_uses or re.search(r"\binputs\s*[\[)]", text):
+        if uses_any or name.lower() in in_longer_ones:
             scope.compared.code("commands", f"{name}: {value.text}", at=value.origin)
     return scope._replace(inputs=inputs, callers=(*scope.callers, root.source.path))
 

@@ -63,12 +63,14 @@ APPROVES_ALL = (
     r"-y|--yolo|--approval-mode=yolo|--dangerously-(?:bypass|skip|allow)[\w-]+|--force"
     r"|--allow-all(?:-tools)?|--trust-all-tools|--yes-always|--skip-permissions-unsafe"
 )
-USES_AN_SDK = (
-    r"""(?:from|import|require\()\s*["']?(?:claude_(?:agent|code)_sdk|@openai/codex-sdk"""
-    r"""|@anthropic-ai/claude-(?:agent-sdk|code)|@github/copilot-sdk|@opencode-ai/sdk)\b"""
-    r"""|["'](?:claude|codex|gemini|copilot)["'],\s*\[?\s*["'](?:-p|--print|exec)["']"""
+_SDKS = (
+    *("claude_agent_sdk", "claude_code_sdk", "@anthropic-ai/claude-agent-sdk"),
+    *("@anthropic-ai/claude-code", "@openai/codex-sdk", "@github/copilot-sdk", "@opencode-ai/sdk"),
 )
-"""In a program that is no shell script. It may also start the agent with a list of words."""
+_IMPORTS = r"""(?:from|import|require\()\s*["']?"""
+_STARTED_WITH_A_LIST = (
+    r"""["'](?:claude|codex|gemini|copilot)["'],\s*\[?\s*["'](?:-p|--print|exec)["']"""
+)
 
 _REST_OF_THE_COMMAND = r"""(?:@\S*)?["']?\s(?:[^\n]|\\\n){0,2000}?(?<!\S)"""
 _A_RUN = "|".join(
@@ -84,7 +86,14 @@ def names_another_agent(text: str) -> bool:
     if any(f"/{action}@" in text for action in ACTIONS):
         return True
     has_a_word = any(f"{word}{end}" in text for word in _WORDS for end in ' @"')
-    return has_a_word and bool(re.search(f"{LOOKS_LIKE_ANOTHER_RUN}|{USES_AN_SDK}", text))
+    return has_a_word and (bool(re.search(LOOKS_LIKE_ANOTHER_RUN, text)) or uses_an_sdk(text))
+
+
+def uses_an_sdk(program: str) -> bool:
+    """For one that is no shell script. It may also start the agent with a list of words."""
+    if any(sdk in program and re.search(rf"{_IMPORTS}{sdk}\b", program) for sdk in _SDKS):
+        return True
+    return bool(re.search(_STARTED_WITH_A_LIST, program))
 
 
 def other_agent_at(words: list[str]) -> tuple[int, str] | None:

@@ -9,7 +9,7 @@ from mcplint.clients.ci.claude import ClaudeRun
 from mcplint.clients.ci.expressions import is_unknown
 from mcplint.clients.ci.flags import LISTS, Arguments, read_arguments
 from mcplint.clients.ci.job import Added, Earlier, Job, Step, Written, path_from
-from mcplint.clients.ci.known_agents import IN_A_PROGRAM, LOOKS_LIKE_ANOTHER_RUN, USES_AN_SDK
+from mcplint.clients.ci.known_agents import IN_A_PROGRAM, LOOKS_LIKE_ANOTHER_RUN, uses_an_sdk
 from mcplint.clients.ci.mcp_add import added_server
 from mcplint.clients.ci.other_agents import OtherRun
 from mcplint.clients.ci.programs import (
@@ -167,7 +167,7 @@ class _ScriptReader:
                 whole = scalar_at(Span(source, 0, len(source.text)), source.text)
                 draft.budget.inherit(whole, len(source.text) // 10)
                 self._read_inner_script(excerpt_of(whole), step, statements)
-            elif re.search(USES_AN_SDK, source.text):
+            elif uses_an_sdk(source.text):
                 run, span = OtherRun(IN_A_PROGRAM, self._job, step), command.words[0].value.span
                 run.agent.compared.text("program", value=in_the_job, at=span)
                 self._finish(run, command, span, statements)

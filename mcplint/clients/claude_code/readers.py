@@ -69,12 +69,11 @@ def _with_its_settings(document: Document, workspace: Workspace, family: Family)
         replace(each, settings={k: v for k, v in each.settings.items() if k == "projects"})
         for each in document.sessions
     ]
-    document = replace(document, sessions=sessions)
     if name_of(document.path) != family.servers or not sessions:
-        return document
+        return replace(document, sessions=sessions)
     folder = folder_of(document.path)
     consulted = {*document.consulted, *family.places(folder)}
-    document = replace(document, consulted=consulted)
+    document = replace(document, sessions=sessions, consulted=consulted)
     return _joined(document, workspace, family, family.settings_in(workspace, folder))
 
 
