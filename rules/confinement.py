@@ -5,7 +5,7 @@ their registry at every start unless they are offline, and a registry that is al
 for data. A server that can write the project, the home folder, or a folder such as `.git`, `.venv`
 or `~/.local` can change code that later runs outside the sandbox. The command must be plain
 `mcplint`, with no variable such as `PATH` in `env`, since anything else could be other code. An
-entry of `env` reaches the server only if `--env` names it. docs/confine.md has recipes that work.
+entry of `env` reaches the server only if `--env` names it. docs/servers.md has recipes that work.
 
 Install the server first, and let it write only a folder of its own. `--unsafe-fixes` adds a missing
 `--env`.

@@ -10,7 +10,7 @@ one when all of its tools are granted. In a CodeGenesis pipeline it reports an `
 step allows all of its tools. Client files are not reported, and `mcplint grants` shows their reach.
 
 List the tools that are needed, or hold a local server to its hosts with `mcplint confine`, which
-docs/confine.md describes.
+docs/servers.md describes.
 
 ```yaml bad review.yml
 review:

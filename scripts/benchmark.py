@@ -75,15 +75,14 @@ class Setup(NamedTuple):
 class Job(NamedTuple):
     command: list[str]
     setup: Setup
-    exit_code: int = 0
+    exit_codes: tuple[int, ...] = (0,)
 
 
 class Ratio(NamedTuple):
-    """The time of one job over that of another should be at most the target."""
+    """The time of one job over that of another."""
 
     job: str
     other: str
-    target: float
 
 
 class Sample(NamedTuple):
@@ -96,6 +95,8 @@ ONE = Setup(make.client_files, 1, stage_one)
 LARGE = Setup(make.large_repository, 50_000, stage_one)
 THOUSAND = Setup(make.client_files, 1_000, change_one)
 UNPINNED = Setup(partial(make.client_files, version="latest"), 1_000, commit)
+MARKETPLACE = Setup(make.marketplace, 500, commit)
+WORKFLOWS = Setup(make.long_workflows, 20, commit)
 
 JOBS = {
     "import click, yaml": Job(IMPORTS, EMPTY),
@@ -111,14 +112,17 @@ JOBS = {
     "1,000 files with a note each": Job(CHECK, UNPINNED),
     "1,000 files with a note each, agnix": Job(AGNIX, UNPINNED),
     "diff of 1,000 files, one changed": Job(DIFF, THOUSAND),
+    "500 skills": Job(CHECK, MARKETPLACE),
+    "500 skills, agnix": Job(AGNIX, MARKETPLACE),
+    "20 long workflows": Job(CHECK, WORKFLOWS),
+    "20 long workflows, agnix": Job(AGNIX, WORKFLOWS),
 }
 RATIOS = [
-    Ratio("one .mcp.json", "import click, yaml", 1.3),
-    Ratio("one review file", "import click, yaml", 1.3),
-    Ratio("large repository", "large repository, agnix", 0.5),
-    Ratio("1,000 clean files", "1,000 clean files, agnix", 3),
-    Ratio("1,000 files with a note each", "1,000 files with a note each, agnix", 3),
-    Ratio("diff of 1,000 files, one changed", "1,000 clean files", 1),
+    Ratio("one .mcp.json", "import click, yaml"),
+    Ratio("one review file", "import click, yaml"),
+    Ratio("large repository, the hook", "the hook on one .mcp.json"),
+    Ratio("diff of 1,000 files, one changed", "1,000 clean files"),
+    *(Ratio(name.removesuffix(", agnix"), name) for name in JOBS if name.endswith(", agnix")),
 ]
 
 GROWING = {
@@ -133,18 +137,18 @@ GROWING = {
     "servers with Claude's rules, grants": Job([MCPLINT, "grants"], Setup(make.claude_rules, 300)),
     "jobs in one workflow": Job(CHECK, Setup(make.workflow_jobs, 200)),
     "agents": Job(CHECK, Setup(make.agents, 300)),
-    "servers to fix": Job([MCPLINT, "check", "--diff"], Setup(make.fixable_servers, 300), 1),
+    "servers to fix": Job([MCPLINT, "check", "--diff"], Setup(make.fixable_servers, 300), (1,)),
     "allowed hosts and servers": Job(CHECK, Setup(make.allowed_hosts, 400)),
     "ignores by server": Job(CHECK, Setup(make.ignored_servers, 200)),
     "ignores by path": Job(CHECK, Setup(make.ignored_paths, 200)),
-    "characters in each value": Job(CHECK, Setup(make.long_values, 5_000), exit_code=1),
+    "characters in each value": Job(CHECK, Setup(make.long_values, 5_000), (1,)),
 }
 """Each is also run on ten times its input."""
 for _noun, _small in GROWING.items():
     _large = _small._replace(setup=_small.setup._replace(size=10 * _small.setup.size))
     _small_name, _large_name = (f"{job.setup.size:,} {_noun}" for job in (_small, _large))
     JOBS |= {_small_name: _small, _large_name: _large}
-    RATIOS.append(Ratio(_large_name, _small_name, 11))
+    RATIOS.append(Ratio(_large_name, _small_name))
 
 if shutil.which("bwrap"):
     JOBS |= {
@@ -170,7 +174,7 @@ def measure(job: Job, folder: Path) -> Sample:
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != job.exit_code:
+    if process.returncode not in job.exit_codes:
         sys.exit(f"{job.command} exited with {process.returncode} in {folder}")
     units_in_a_megabyte = 2**20 if sys.platform == "darwin" else 2**10
     return Sample(seconds * 1000, usage.ru_maxrss / units_in_a_megabyte)
@@ -205,16 +209,31 @@ def print_tables(samples: dict[str, list[Sample]]) -> None:
     for name, runs in samples.items():
         peak = max(run.peak_megabytes for run in runs)
         print(f"| {name} | {times[name]:,.0f} | {peak:.0f} |")
-    print("\n| Ratio | Measured | Target |\n|---|---:|---:|")
-    for job, other, target in RATIOS:
+    print("\n| Ratio | Measured |\n|---|---:|")
+    for job, other in RATIOS:
         if job in times and other in times:
-            print(f"| {job} / {other} | {times[job] / times[other]:.2f} | {target} |")
+            print(f"| {job} / {other} | {times[job] / times[other]:.2f} |")
+
+
+def print_repositories(folder: Path, rounds: int) -> None:
+    """Either linter may have findings in them."""
+    jobs = {"mcplint": Job(CHECK, EMPTY, (0, 1)), "agnix": Job(AGNIX, EMPTY, (0, 1))}
+    print("\n| Repository | Median ms | agnix | Ratio |\n|---|---:|---:|---:|")
+    rows = []
+    for clone in sorted(folder.iterdir()):
+        samples = take_samples(jobs, {EMPTY: clone}, rounds).values()
+        ours, theirs = (median(run.milliseconds for run in runs) for runs in samples)
+        print(f"| {clone.name} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} |")
+        rows.append((ours, theirs, ours / theirs))
+    ours, theirs, ratio = map(median, zip(*rows, strict=True))
+    print(f"| The median | {ours:,.0f} | {theirs:,.0f} | {ratio:.1f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", type=int, nargs="?", default=11)
     parser.add_argument("--only", default="", metavar="REGEX", help="the jobs whose name matches")
+    parser.add_argument("--clones", type=Path, metavar="FOLDER", help="also each one in here")
     options = parser.parse_args()
     jobs = {name: job for name, job in JOBS.items() if re.search(options.only, name)}
     edited = {name: setup for name, setup in EDITED.items() if re.search(options.only, name)}
@@ -223,10 +242,12 @@ def main() -> None:
         setups = {*(job.setup for job in jobs.values()), *edited.values()}
         folders = {setup: set_up(setup, Path(scratch, str(n))) for n, setup in enumerate(setups)}
         print_tables(take_samples(jobs, folders, options.rounds))
-        print("\n| In the language server | Median ms | Target |\n|---|---:|---:|")
+        print("\n| In the language server | Median ms |\n|---|---:|")
         for name, setup in edited.items():
             times = time_edits(MCPLINT, folders[setup], FIRST_FILE)
-            print(f"| {name} | {median(times):.0f} | 30 |")
+            print(f"| {name} | {median(times):.0f} |")
+    if options.clones:
+        print_repositories(options.clones, options.rounds)
 
 
 if __name__ == "__main__":

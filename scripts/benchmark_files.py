@@ -162,3 +162,48 @@ def ignored_paths(count: int) -> Files:
     files = client_files(count, "latest")
     entries = [f'[[ignore]]\nrule = "unpinned-package"\npath = "{path}"\n' for path in files]
     return files | {"mcplint.toml": "".join(entries)}
+
+
+def marketplace(count: int) -> Files:
+    """Plugins of ten skills, each with a page that it refers to."""
+    skill = "---\nname: skill-{n}\ndescription: Task {n}\nallowed-tools: Bash(task-{n} *)\n---\n"
+    prose = "Say what was done, and why.\n" * 100
+    plugins = [f"plugin-{n}" for n in range(count // 10)]
+    listed = [{"name": name, "source": f"./plugins/{name}"} for name in plugins]
+    catalogue = {"name": "example", "owner": {"name": "Example"}, "plugins": listed}
+    files = {".claude-plugin/marketplace.json": json.dumps(catalogue, indent=2)}
+    for name in plugins:
+        files[f"plugins/{name}/.claude-plugin/plugin.json"] = json.dumps({"name": name})
+    for n in range(count):
+        folder = f"plugins/plugin-{n // 10}/skills/skill-{n}"
+        files[f"{folder}/SKILL.md"] = skill.format(n=n) + prose
+        files[f"{folder}/reference.md"] = prose
+    return files
+
+
+def long_workflows(count: int) -> Files:
+    """Each has 30 scripts before its agent, and a long prompt."""
+    start = "on: workflow_dispatch\njobs:\n  work:\n    runs-on: ubuntu-latest\n    steps:\n"
+    script = """\
+      - name: Prepare {n}
+        env:
+          TARGET: build-{n}
+        run: |
+          mkdir -p "$RUNNER_TEMP/$TARGET"
+          if [ -f "part-{n}.txt" ]; then cp "part-{n}.txt" "$RUNNER_TEMP/$TARGET"; fi
+          git log --oneline -{n} | tee "$RUNNER_TEMP/$TARGET/log.txt"
+"""
+    agent = """\
+      - uses: anthropics/claude-code-action@v1
+        with:
+          claude_args: --allowedTools "Read,Bash(task-{n} *)"
+          prompt: |
+"""
+    prompt = "            Read the logs, and say what went wrong.\n" * 200
+    return {
+        f".github/workflows/agent-{n}.yml": start
+        + "".join(script.format(n=30 * n + step) for step in range(30))
+        + agent.format(n=n)
+        + prompt
+        for n in range(count)
+    }

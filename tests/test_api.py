@@ -1,4 +1,4 @@
-"""What docs/api.md promises."""
+"""What docs/commands.md promises."""
 
 import os
 import re
@@ -161,7 +161,7 @@ def test_threads_on_different_roots_get_their_own_answers(tmp_path_factory):
 
 
 def test_the_example_in_the_manual(project, monkeypatch, capsys):
-    page = (ROOT / "docs/api.md").read_text("utf-8")
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
     example = re.search(r"(?s)```python\n(.*?)```", page)[1]
     monkeypatch.chdir(project.root)
     with pytest.raises(SystemExit, match="is not a folder"):

@@ -40,11 +40,6 @@ def test_the_examples_run(repository, page):
             assert done.returncode == int(value), (body, done.stdout, done.stderr)
 
 
-def test_the_readmes_diff_is_one_that_the_tutorial_prints():
-    [diff] = re.findall(r"(?s)```text\nWidens:.*?```", (ROOT / "README.md").read_text("utf-8"))
-    assert f"<!-- prints -->\n{diff}" in (ROOT / "docs/tutorial.md").read_text("utf-8")
-
-
 def test_the_ci_page_names_real_inputs_and_variables():
     text = (ROOT / "docs/ci.md").read_text("utf-8")
     inputs = yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]

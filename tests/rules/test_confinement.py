@@ -181,7 +181,7 @@ def test_the_wrapper_is_the_remedy_for_an_open_server(project):
 
 
 def test_the_recipes_of_the_manual_are_clean_and_confined(project):
-    recipes = re.findall(r"(?s)```json\n(.*?)```", (ROOT / "docs/confine.md").read_text("utf-8"))
+    recipes = re.findall(r"(?s)```json\n(.*?)```", (ROOT / "docs/servers.md").read_text("utf-8"))
     assert len(recipes) == 3
     for recipe in recipes:
         project.write(".mcp.json", recipe)
