@@ -10,7 +10,7 @@ from mcplint.config.unread_configs import FILE_NAMES
 from mcplint.files import git
 from mcplint.files.system import FileSystem
 from mcplint.loading.documents import Target
-from mcplint.loading.recognition import is_candidate
+from mcplint.loading.recognition import YAML_SUFFIXES, format_at, formats_at, is_candidate
 from mcplint.lock import LOCK_NAME, find_lock
 from mcplint.model.document import Document
 
@@ -53,6 +53,17 @@ class PendingCommit:
         edits_one = any(files.absolute(path) in settings for path in changed)
         deletes_one = any(name_of(path) in FILE_NAMES for path in deleted)
         self._changes_the_config = edits_one or deletes_one or changes_the_lock
+        only_edits_settings = not deleted and all(map(self._is_a_clients_json, changed))
+        if only_edits_settings and not self._changes_the_config:
+            self._tracked = list(filter(self._is_known_by_its_path, self._tracked))
+
+    def _is_a_clients_json(self, path: str) -> bool:
+        """No pipeline, bundle or review can use such a file."""
+        return path.endswith(".json") and format_at(self._files.absolute(path)) is not None
+
+    def _is_known_by_its_path(self, path: str) -> bool:
+        """Other YAML has to be opened, to see whether it is one of those."""
+        return not path.endswith(YAML_SUFFIXES) or bool(formats_at(f"{self._files.root}/{path}"))
 
     def targets(self, config: Config) -> list[Target]:
         """Every file that may use one of the commit's."""

@@ -1,11 +1,10 @@
 """Digests that locks store, so they must stay the same."""
 
-import hashlib
 import json
 
 
 def digest_of(data: object) -> str:
-    return "sha256:" + hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
+    return _digest(json.dumps(data).encode())
 
 
 def digest_of_file(text: str) -> str:
@@ -15,4 +14,10 @@ def digest_of_file(text: str) -> str:
 
 def digest_of_bytes(data: bytes) -> str:
     """git may change the line ends."""
-    return "sha256:" + hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]
+    return _digest(data.replace(b"\r\n", b"\n"))
+
+
+def _digest(data: bytes) -> str:
+    import hashlib  # it loads OpenSSL, which most checks do not need
+
+    return "sha256:" + hashlib.sha256(data).hexdigest()[:32]

@@ -125,7 +125,7 @@ class Suppressions:
         self._server_names: dict[Document | None, set[str]] = {None: set()}
         owners = {source.file: document for document in documents for source in document.sources}
         for source, document in owners.items():
-            text = source.text.lower()
+            text = source.head.lower()
             # Even a comment with a typing mistake has one of these two words right.
             if "lint" in text or "ignor" in text:
                 self._add_comments(source, document)

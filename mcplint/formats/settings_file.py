@@ -64,6 +64,8 @@ def settings_file(
 
 def shell_lines(source: Source) -> Settings:
     """Those in the body of a skill or a command."""
+    if "!`" not in source.text and "`!" not in source.text:  # far quicker than the pattern
+        return {}
     lines = []
     for match in re.compile(SHELL_LINE).finditer(source.text, source.body_start or 0):
         start, end = match.span("line" if match["line"] else "block")

@@ -155,6 +155,8 @@ class Script:
         return text
 
     def _visit(self, node: Node, context: _Context) -> None:
+        if not node.child_count:  # as most words are
+            return
         context = context._replace(depth=context.depth + 1)
         body = node.child_by_field_name("body")
         if context.depth > _MAX_DEPTH:

@@ -79,13 +79,15 @@ _A_RUN = "|".join(
     for name, program in PROGRAMS.items()
 )
 LOOKS_LIKE_ANOTHER_RUN = rf"(?<![\w.-])(?:{_A_RUN})"
-_WORDS = (*PROGRAMS, *(program.package for program in PROGRAMS.values() if program.package))
+_BY_PACKAGE = {program.package: program for program in PROGRAMS.values() if program.package}
+_WORDS = (*PROGRAMS, *_BY_PACKAGE)
 
 
 def names_another_agent(text: str) -> bool:
-    if any(f"/{action}@" in text for action in ACTIONS):
+    if "@" in text and any(f"/{action}@" in text for action in ACTIONS):
         return True
-    has_a_word = any(f"{word}{end}" in text for word in _WORDS for end in ' @"')
+    words = [word for word in _WORDS if word in text]
+    has_a_word = any(f"{word}{end}" in text for word in words for end in ' @"')
     return has_a_word and (bool(re.search(LOOKS_LIKE_ANOTHER_RUN, text)) or uses_an_sdk(text))
 
 
@@ -100,9 +102,8 @@ def other_agent_at(words: list[str]) -> tuple[int, str] | None:
     """Which word starts one, and its name. Any program may wrap it."""
     for index, word in enumerate(words):
         package = re.sub(r"(?<=.)@[^/]*$", "", word)
-        for name, program in PROGRAMS.items():
-            if name == package.rpartition("/")[2] or (package and package == program.package):
-                rest = [each.partition("=")[0] for each in words[index + 1 :]]
-                if any(re.fullmatch(program.runs_with, each) for each in rest):
-                    return index, program.agent
+        if program := _BY_PACKAGE.get(package) or PROGRAMS.get(package.rpartition("/")[2]):
+            rest = [each.partition("=")[0] for each in words[index + 1 :]]
+            if any(re.fullmatch(program.runs_with, each) for each in rest):
+                return index, program.agent
     return None

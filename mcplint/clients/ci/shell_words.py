@@ -14,6 +14,7 @@ from mcplint.values.shell import EXPANSIONS, parts_of
 Variables = Mapping[str, Excerpt]
 """Those whose values are known."""
 
+_PLAIN_WORD = re.compile(r"[\w./:=,@+-]+")
 _MAX_VALUE = 100_000
 # $NAME or ${NAME}
 _PLAIN_VARIABLE = r"\$(?:\{(?P<braced>\w+)\}|(?P<bare>\w+))"
@@ -34,6 +35,8 @@ class _Piece(NamedTuple):
 def words_of(node: Node, script: Excerpt, variables: Variables) -> list[Word]:
     """A variable outside quotes can give any number of words."""
     written = _written(node, script)
+    if _PLAIN_WORD.fullmatch(written.text):
+        return [Word(written)]
     pieces = [_piece(part, script, variables) for part in parts_of(node)]
     value = Excerpt.joined([piece.value for piece in pieces], written.span)
     code = (*expressions_in(written.text), *_substitutions(node, script))
