@@ -75,9 +75,10 @@ def check_server(server: Server, context: Context) -> Iterator[Fault]:
 
 
 def check_session(session: Session, context: Context) -> Iterator[Fault]:
+    servers = set(map(as_tool_prefix, session.servers)) if session.rules_about_servers else set()
     for rule in session.rules_about_servers:
         is_known = not (session.in_ci and "${{" in rule.node.text)
-        if is_known and (help := _how_to_mend(rule, session)):
+        if is_known and (help := _how_to_mend(rule, session, servers)):
             yield does_nothing(rule, Dead(help))
     yield from dead_rules(session)
     yield from shell_lines_not_allowed(session)
@@ -143,10 +144,10 @@ def _allowed_tool_fault(entry: Scalar, session: Session) -> Fault | None:
     return _is_too_long(entry) if len(text) > MAX_TOOL_NAME else None
 
 
-def _how_to_mend(rule: Grant, session: Session) -> str | None:
+def _how_to_mend(rule: Grant, session: Session, servers: set[str]) -> str | None:
     """For an entry of a settings file. None if the entry works."""
     text, is_allow = rule.node.text, rule.effect is Effect.ALLOW
-    named = parse_grant(text, set(map(as_tool_prefix, session.servers)))
+    named = parse_grant(text, servers)
     if named is None:
         is_a_glob = text.startswith(("*", "mcp_*")) and not is_allow
         return None if is_a_glob else "write `mcp__SERVER` or `mcp__SERVER__TOOL`"

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from enum import IntEnum
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Generic, NamedTuple, TypeVar
 
 from mcplint.base.paths import join
@@ -115,7 +115,8 @@ class _Index(Generic[Item]):
         """Among them is each one that overlaps the call."""
         yield from self._shorter(call)
         start = _start_of(call)
-        later = islice(self._starts, bisect_left(self._starts, start + "\0"), None)
+        first = bisect_left(self._starts, start + "\0")
+        later = (self._starts[index] for index in range(first, len(self._starts)))
         for longer in takewhile(lambda each: each.startswith(start), later):
             yield from self._by_start[longer]
 

@@ -156,7 +156,9 @@ def split_at(joint: str, pattern: str) -> list[tuple[str, str]]:
     At `_`, `db_*` gives `db` and `*`, and also `db_*` and `*`.
     """
     found = []
-    for start in range(len(pattern)):
+    for start, first_character in enumerate(pattern):
+        if first_character not in (joint[0], ANY, NAME, ONE):
+            continue
         ends = {start}
         for character in joint:
             ends |= {end + 1 for end in ends if pattern[end : end + 1] == ANY}

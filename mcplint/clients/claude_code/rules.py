@@ -9,7 +9,7 @@ from mcplint.model.calls import BASH, EDIT, EVERYTHING, FETCH, READ, WRITE, Call
 from mcplint.model.grants import KINDS_OF_TOOLS, Effect, Grant
 from mcplint.syntax.tree import Node, Scalar, scalars_of
 from mcplint.values.patterns import ANY, NAME, ONE, from_glob, literal, overlaps, split_at
-from mcplint.values.tools import STARTS_LIKE_AN_MCP_TOOL, needs_wildcard
+from mcplint.values.tools import MAX_TOOL_NAME, STARTS_LIKE_AN_MCP_TOOL, needs_wildcard
 
 LISTS = (ALLOW, ASK, DENY)
 PRIORITIES = {ALLOW: 0, ASK: 1, DENY: 2}
@@ -119,6 +119,7 @@ def _allowed_tools(text: str) -> list[Call]:
     if not needs_wildcard(name):
         name += "__*"
     joints = [joint.start() for joint in re.finditer("(?=__)", name.partition("*")[0])]
+    del joints[MAX_TOOL_NAME:]  # no tool's name is long enough to hold more
     return [server_call(literal(name[:at]), from_glob(name[at + 2 :])) for at in joints]
 
 
