@@ -84,12 +84,12 @@ class Adoption:
             self._add(_WORKFLOW, purpose, partial(init_files.workflow, source=source))
             paths.append(_WORKFLOW)
         if "gitlab" in self.hosts:
-            if not re.search(r"(?m)^mcplint:|mcplint\.gitlab-ci\.yml", self._text_of(_PIPELINE)):
+            has_its_own_job = "MCPLINT_SOURCE" in self._text_of(_PIPELINE)
+            if not has_its_own_job:
                 self._add(GITLAB_JOB, purpose, init_files.gitlab_job)
-                pipeline = partial(init_files.gitlab_pipeline, source=source)
-                self._add(_PIPELINE, "runs that job", pipeline)
-            else:
-                self._add(_PIPELINE, purpose, lambda text: Addition(""))
+            self._add(
+                _PIPELINE, "runs that job", partial(init_files.gitlab_pipeline, source=source)
+            )
             paths += [_PIPELINE, GITLAB_JOB]
         return paths
 
@@ -100,11 +100,10 @@ class Adoption:
         listed = list(filter(can_be_listed, result.findings))
         if not config.baseline and not result._replace(findings=listed).fails:
             return
-        text = baseline_text(listed, result.files)
-        purpose = f"waives {count(len(listed), 'old finding')}"
-        if self.files.is_listed(path):
-            text, purpose = "", "waives old findings"
-        self._add(path, purpose, lambda old: Addition(text, text))
+        text = "" if self.files.is_listed(path) else baseline_text(listed, result.files)
+        self._add(
+            path, f"waives {count(len(listed), 'old finding')}", lambda _: Addition(text, text)
+        )
         if not config.baseline:
             place = self._config_path()
             setting = partial(init_files.baseline_setting, path=place, baseline=_BASELINE)

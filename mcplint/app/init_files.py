@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from textwrap import indent
 from typing import NamedTuple
 
@@ -106,41 +107,54 @@ def gitlab_job(text: str) -> Addition:
 
 
 def gitlab_pipeline(text: str, source: Source) -> Addition:
-    """The job must be in a stage that exists, and in the pipelines that stop a merge."""
-    stages = [stage.text for stage in scalars_of(_parsed(text, "yaml", "stages"))]
-    stage = "test" if not stages or "test" in stages else stages[0]
-    job = _GITLAB_SETTINGS.format(stage=_as_yaml(stage), source=_as_yaml(source.for_pip))
+    """The job must be in the pipelines that stop a merge."""
+    if "MCPLINT_SOURCE" in text:
+        return Addition("")
+    job = _GITLAB_SETTINGS.format(stage=_as_yaml(_stage_in(text)), source=_as_yaml(source.for_pip))
     if "merge_request" in text and not _parsed(text, "yaml", "workflow", "rules"):
         job += _IN_MERGE_REQUESTS
     item = f"- local: {GITLAB_JOB}\n"
-    included = _with_item(text, "include", item)
+    is_included = GITLAB_JOB in text
+    included = text if is_included else _with_item(text, "include", item)
     whole = included and _appended(included, job)
     is_sound = whole and _parsed(whole, "yaml", "mcplint", "variables", "MCPLINT_SOURCE")
-    return Addition(_listed("include", item) + job, whole if is_sound else None)
+    lines = job if is_included else _listed("include", item) + job
+    return Addition(lines, whole if is_sound else None)
+
+
+def _stage_in(pipeline: str) -> str:
+    """One that exists. An included file may name the stages, and `.pre` is always among them."""
+    stages = [stage.text for stage in scalars_of(_parsed(pipeline, "yaml", "stages"))]
+    if not stages:
+        return ".pre" if _parsed(pipeline, "yaml", "include") else "test"
+    return "test" if "test" in stages else stages[0]
 
 
 def baseline_setting(text: str, path: str, baseline: str) -> Addition:
     line = f"baseline = {json.dumps(baseline)}\n"
-    keys = ["baseline"]
-    whole = _inserted(text, int(text.startswith("\ufeff")), line)
-    if name_of(path) == SHARED_FILE:
-        keys = ["tool", "mcplint", "baseline"]
-        heading = re.search(r"(?m)^\[tool\.mcplint\].*\n", text)
-        table = f"[tool.mcplint]\n{line}"
-        whole = _inserted(text, heading.end(), line) if heading else _appended(text, table)
-    return Addition(line, whole if _parsed(whole, "toml", *keys) else None)
+    if name_of(path) != SHARED_FILE:
+        return Addition(line, _inserted(text, int(text.startswith("\ufeff")), line))
+    heading = re.search(r"(?m)^\[tool\.mcplint\].*\n", text)
+    table = f"[tool.mcplint]\n{line}"
+    whole = _inserted(text, heading.end(), line) if heading else _appended(text, table)
+    is_sound = _parsed(whole, "toml", "tool", "mcplint", "baseline")
+    return Addition(table, whole if is_sound else None)
 
 
 def code_owners(text: str, patterns: Sequence[str], owner: str) -> Addition:
-    """They go last, since the last line that matches decides."""
-    written = [line.split() for line in text.splitlines()]
-    owned = {words[0] for words in written if owner in words[1:]}
+    """They must be last, since the last line that matches decides."""
+    entries = [line.split() for line in text.splitlines() if line.strip()]
+    at_the_end = takewhile(lambda words: owner in words[1:], reversed(entries))
+    owned = {words[0] for words in at_the_end}
     lines = "".join(f"{pattern} {owner}\n" for pattern in patterns if pattern not in owned)
+    if lines and re.search(r"(?m)^\^?\[", text):  # GitLab's last section may be optional
+        lines = f"[mcplint]\n{lines}"
     return Addition(lines, _appended(text, lines))
 
 
 def _whole_file(text: str, wanted: str) -> Addition:
-    return Addition("") if text else Addition(wanted, wanted)
+    """One that is there may be an older job, which gates nothing."""
+    return Addition("") if "accept-locked" in text else Addition(wanted, None if text else wanted)
 
 
 def _with_item(text: str, key: str, item: str) -> str | None:

@@ -20,12 +20,16 @@ _NEXT_STEPS = """
 Next:
   1. Run `mcplint grants` to read what the lock approves.
   2. Commit these files, and run `pre-commit install` in each clone.
-  3. Make the mcplint job a required check, and require the code owners' review.
+  3. Make the CI job a required check, and require the code owners' review.
 
 From then on, whoever widens a grant runs `mcplint lock` and commits the lock."""
 _WITHOUT_A_HOST = (
     "no CI file or remote shows GitHub or GitLab, so there is no CI job. Have yours run "
     "`mcplint check` and `mcplint diff BASE --strict --accept-locked`."
+)
+_WHAT_TO_DO = (
+    "To waive old ones, run `mcplint check --write-baseline FILE`, name that file as `baseline` in "
+    "the configuration, and run `mcplint lock`."
 )
 _WITHOUT_AN_OWNER = (
     "without a CODEOWNERS entry, whoever widens a grant can also approve it, or switch the job "
@@ -57,18 +61,19 @@ def command(*, source: str | None, owner: str | None) -> None:
 
     for part in sorted(adoption.parts, key=lambda part: part.addition.text is None):
         click.echo(_described(part))
-    if any(part.addition.lines for part in adoption.parts):
+    added = "".join(part.addition.lines for part in adoption.parts)
+    if added:
         click.echo(_NEXT_STEPS)
     if not adoption.hosts:
         note(_WITHOUT_A_HOST)
-    elif origin.is_local:
+    elif origin.is_local and origin.url in added:
         note(f"CI cannot reach {origin.url}. Write a URL that it can in its place.")
     if not owner:
         note(_WITHOUT_AN_OWNER)
     for path in adoption.ignored_by_git():
         note(f"git ignores {path}. Add it with `git add --force`.")
     if failing := at_or_above(checked.findings, checked.threshold):
-        note(f"`mcplint check` still fails, with {count(len(failing), 'finding')}.")
+        note(f"`mcplint check` still fails, with {count(len(failing), 'finding')}. {_WHAT_TO_DO}")
 
 
 def _lock_text(adoption: Adoption) -> str:
@@ -86,7 +91,8 @@ def _described(part: Part) -> str:
     lines, text = part.addition
     path = one_line(part.path)
     if not lines:
-        return f"Kept {path}, which {part.purpose}."
+        return f"Kept {path} as it is."
     if text is None:
-        return f"\nAdd these lines to {path} by hand:\n\n{indent(lines, '    ')}"
+        what_to_do = f"Merge these lines into {path} by hand, and then run `mcplint lock`:"
+        return f"\n{what_to_do}\n\n{indent(lines, '    ')}"
     return f"{'Wrote' if part.is_new else 'Added to'} {path}, which {part.purpose}."

@@ -139,6 +139,8 @@ def test_nothing_is_written_through_a_link_that_leads_out(team):
     [
         ("a: {script: [a]}", "test", False),
         ("stages: [build, ship]\ninclude:\n- local: a.yml\n", "build", False),
+        ("include:\n- local: stages.yml\n", ".pre", False),
+        (f"stages: [test]\ninclude:\n- local: {JOB}\n", "test", False),
         ("a: {script: [a], only: [merge_requests]}\n", "test", True),
         ("workflow: {rules: [if: $CI_PIPELINE_SOURCE == 'merge_request_event']}\n", "test", False),
     ],
@@ -188,6 +190,26 @@ def test_the_owner_is_added_to_the_file_that_the_host_reads(team):
             "",
         )
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        ("mcplint.lock @a\n* @all\n", "\nmcplint.lock @a\n"),
+        ("^[Docs]\n/docs/ @all\n", "\n[mcplint]\nmcplint.lock @a\n"),
+    ],
+)
+def test_no_other_entry_overrides_the_owner(team, text, added):
+    team.write("CODEOWNERS", text)
+    init(team, "--owner", "@a")
+    assert team.read("CODEOWNERS").startswith(text + added)
+
+
+def test_a_workflow_that_does_not_gate_is_not_taken_for_ours(team):
+    team.write(WORKFLOW, "jobs: {a: {steps: [run: mcplint check]}}\n")
+    team.commit()
+    assert "accept-locked: true" in init(team).stdout
+    assert WORKFLOW not in changed(team)
 
 
 def test_it_says_what_is_left_to_do(repository):

@@ -468,3 +468,29 @@ def test_an_agent_in_ci_is_not_rendered(project):
 def test_an_empty_entry_of_a_script_is_passed_over(project, empty):
     project.write(".gitlab-ci.yml", f"a:\n  script: [{empty}, claude -p Go --mcp-config no.json]\n")
     assert project.found(notes=True) == ["missing-file .gitlab-ci.yml:2"]
+
+
+@pytest.mark.parametrize(
+    ("config", "found"), [("", []), ('policy.forbidden-tools = ["Bash"]', ["error policy"])]
+)
+def test_only_the_policy_judges_a_generated_workflow(project, config, found):
+    project.write("mcplint.toml", config)
+    project.write(".github/workflows/a.md", "---\non: push\n---\n")
+    generated = workflow("claude -p Go --allowedTools Bash")
+    assert reported(project, generated, ".github/workflows/a.lock.yml") == found
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        'run: "echo \\"\\u00e9\\"\\n\\\n            claude  -p Go --allowedTools Bash"',
+        "run: 'echo ''a  b'';\n          claude -p Go --allowedTools Bash'",
+        "run: >\n          claude -p Go\n          --allowedTools Bash",
+    ],
+)
+def test_a_finding_in_a_script_points_at_its_word(project, written):
+    text = f"on: push\njobs:\n  a:\n    steps:\n      - {written}\n"
+    project.write(WORKFLOW, text.encode())
+    [found] = project.check()
+    line = text.split("\n")[found["line"] - 1]
+    assert line[found["column"] - 1 : found["end_column"] - 1] == "Bash"

@@ -4,6 +4,10 @@ import pytest
 from conformance import claude
 from conformance.trial import RAN, lay_out
 
+from mcplint.clients.claude_code.rules import calls_of
+from mcplint.model.grants import Effect
+from mcplint.values.tools import MAX_TOOL_NAME
+
 SETTINGS = ".claude/settings.json"
 DEAD_DENIALS = {
     "bash(alpha:*)": "Bash(alpha one)",
@@ -251,3 +255,7 @@ def test_the_summary_counts_every_file_that_was_read(project):
 )
 def test_a_fault_of_a_server(project, name, server, expected):
     assert expected in found(project, {name: {"mcpServers": {"a": server}}})
+
+
+def test_thousands_of_joints_in_a_name_give_few_readings():
+    assert len(calls_of("mcp__" + "_" * 5_000 + "a", Effect.ALLOW)) == MAX_TOOL_NAME
