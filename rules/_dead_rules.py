@@ -6,7 +6,7 @@ from mcplint.base.words import quote
 from mcplint.formats.keys import SHELL_LINES
 from mcplint.model.calls import BASH, Call
 from mcplint.model.client import Dead
-from mcplint.model.decisions import READ_ONLY, Decision, Place
+from mcplint.model.decisions import Decision, Place
 from mcplint.model.faults import Fault, Severity, unsafe
 from mcplint.model.grants import Effect, Grant
 from mcplint.model.session import Session
@@ -65,9 +65,6 @@ def shell_lines_not_allowed(session: Session) -> Iterator[Fault]:
         may_be_read_only = line.scope.startswith("git ")  # the CLI knows more of git than we do
         if line.keys == (SHELL_LINES,) and "$" not in line.scope and not may_be_read_only:
             answer = can(session, Call(BASH, literal(line.scope)), _ANY_PROJECT)
-            is_refused = answer.decision in (Decision.DENIED, Decision.ASKED)
-            if is_refused or (
-                answer.decision is Decision.UNLISTED and answer.note != READ_ONLY.note
-            ):
+            if answer.decision not in (Decision.ALLOWED, Decision.UNKNOWN):
                 message = "no rule allows this shell line, so the skill may fail to load"
                 yield Fault(line.span, message, "allow its commands in `allowed-tools`", "note")

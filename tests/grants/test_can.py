@@ -160,3 +160,9 @@ def test_no_secret_is_printed(project):
         printed = project("can", call, "--format", format).printed
         assert "allowed" in printed
         assert TOKEN not in printed
+
+
+@pytest.mark.parametrize(("command", "may_be"), [("git push", False), ("git shortlog", True)])
+def test_a_command_that_plainly_writes_is_not_said_to_be_read_only(project, command, may_be):
+    project.write(SETTINGS, {"permissions": {"allow": ["Bash(make)"]}})
+    assert ("read-only" in project("can", f"Bash({command})").stdout) == may_be

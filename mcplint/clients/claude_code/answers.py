@@ -49,6 +49,7 @@ _READ_ONLY_USES = (
     r"|git (?:branch|tag|remote -v)|(?:python3?|node) (?:--version|-v)|sed -n \S+p(?: .*)?"
 )
 _MAY_BE_READ_ONLY = names("git gh docker sed uniq awk command node python python3 netstat ss ip fd")
+_GIT_CHANGES = names("add checkout clean commit merge mv pull push rebase reset restore rm switch")
 _WRITING_OPTION = r"--output.*|-o|-(?:exec|ok|delete|fprint|fls).*|--pre.*"
 _HARMLESS_VARIABLES = names(
     """CI NODE_ENV TZ TERM COLUMNS NO_COLOR FORCE_COLOR GOOS GOARCH CGO_ENABLED RUST_LOG
@@ -166,6 +167,8 @@ def _spellings(words: list[str], wrappers: frozenset[str]) -> list[str]:
 
 def _unless_read_only(words: list[str]) -> Answer:
     program, writes = words[0], any(re.fullmatch(_WRITING_OPTION, word) for word in words)
+    if program == "git" and _GIT_CHANGES.intersection(words[1:2]):
+        return _UNLISTED
     is_known = program in _READ_FILES | _READ_NOTHING or re.fullmatch(
         _READ_ONLY_USES, " ".join(words)
     )
