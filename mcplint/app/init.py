@@ -14,6 +14,7 @@ from mcplint.app.reading import Reading
 from mcplint.base.errors import CannotProceed
 from mcplint.base.paths import folder_of
 from mcplint.base.words import count
+from mcplint.clients.ci import GITLAB_MAIN_FILE
 from mcplint.config.baseline import baseline_text, can_be_listed
 from mcplint.config.unread_configs import FILE_NAMES
 from mcplint.files import git
@@ -25,10 +26,9 @@ from mcplint.lock import LOCK_NAME
 
 _HOOKS = ".pre-commit-config.yaml"
 _WORKFLOW = ".github/workflows/mcplint.yml"
-_PIPELINE = ".gitlab-ci.yml"
 _BASELINE = "mcplint-baseline.json"
 _OWN_CONFIG = FILE_NAMES[0]
-_CI_FILES = {"github": ".github/workflows", "gitlab": _PIPELINE}
+_CI_FILES = {"github": ".github/workflows", "gitlab": GITLAB_MAIN_FILE}
 _CODE_OWNERS = {
     "github": (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
     "gitlab": ("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"),
@@ -69,10 +69,7 @@ class Adoption:
 
     def write(self) -> None:
         for path, data in self._texts().items():
-            try:
-                write_output(self.files.absolute(path), data)
-            except OSError as error:
-                raise CannotProceed(f"cannot write {path}: {error.strerror}.") from None
+            write_output(self.files, path, data)
 
     def ignored_by_git(self) -> list[str]:
         return list(filter(self.files.is_ignored, self._texts()))
@@ -84,13 +81,15 @@ class Adoption:
             self._add(_WORKFLOW, purpose, partial(init_files.workflow, source=source))
             paths.append(_WORKFLOW)
         if "gitlab" in self.hosts:
-            has_its_own_job = "MCPLINT_SOURCE" in self._text_of(_PIPELINE)
+            has_its_own_job = "MCPLINT_SOURCE" in self._text_of(GITLAB_MAIN_FILE)
             if not has_its_own_job:
                 self._add(GITLAB_JOB, purpose, init_files.gitlab_job)
             self._add(
-                _PIPELINE, "runs that job", partial(init_files.gitlab_pipeline, source=source)
+                GITLAB_MAIN_FILE,
+                "runs that job",
+                partial(init_files.gitlab_pipeline, source=source),
             )
-            paths += [_PIPELINE, GITLAB_JOB]
+            paths += [GITLAB_MAIN_FILE, GITLAB_JOB]
         return paths
 
     def _add_baseline(self) -> None:

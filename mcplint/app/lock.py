@@ -157,10 +157,7 @@ def write_lock(result: LockResult, files: FileSystem, text: str) -> bool:
         return False
     if len(text) > MAX_READ:
         raise CannotProceed("the lock would be larger than 64 MiB, so it is not written.")
-    try:
-        write_output(files.absolute(result.path), text.encode())
-    except OSError as error:
-        raise CannotProceed(f"cannot write {result.path}: {error.strerror}.") from None
+    write_output(files, result.path, text.encode())
     return True
 
 

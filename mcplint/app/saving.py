@@ -31,10 +31,7 @@ def write_unless_read(files: FileSystem, path: str, text: str, checked: Iterable
         raise CannotProceed(f"{path} is the name of the lock, so it is not overwritten.")
     if _is_among(files, path, checked):
         raise CannotProceed(f"{path} is one of the checked files, so it is not overwritten.")
-    try:
-        write_output(files.absolute(path), text.encode(errors="backslashreplace"))
-    except OSError as error:
-        raise CannotProceed(f"cannot write {path}: {error.strerror}.") from None
+    write_output(files, path, text.encode(errors="backslashreplace"))
 
 
 def _is_among(files: FileSystem, path: str, others: Iterable[str]) -> bool:

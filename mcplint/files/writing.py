@@ -6,14 +6,23 @@ import re
 import stat
 from contextlib import suppress
 
+from mcplint.base.errors import CannotProceed
 from mcplint.files.disk import write_atomically
+from mcplint.files.system import FileSystem
 
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 _OPEN_DESCRIPTOR = r"(?:/dev|/proc/self)/fd/(\d{1,9})"
 
 
-def write_output(path: str, data: bytes) -> None:
-    """`path` is absolute. A link stays a link, and a file keeps its mode. Raises OSError."""
+def write_output(files: FileSystem, path: str, data: bytes) -> None:
+    """A link stays a link, and a file keeps its mode."""
+    try:
+        _write(files.absolute(path), data)
+    except OSError as error:
+        raise CannotProceed(f"cannot write {path}: {error.strerror}.") from None
+
+
+def _write(path: str, data: bytes) -> None:
     descriptor = _descriptor_named(path)
     if descriptor is not None:
         with open(descriptor, "wb", closefd=False) as stream:
