@@ -253,8 +253,8 @@ def _called(scope: _Scope, call: Node, declaration: Node | None, root: Node) -> 
     inputs = {f"inputs.{name.lower()}": value for name, value in values.items()}
     # An input that is used inside a longer expression is not filled in, so it is compared.
     text = root.source.text.lower()
-    in_longer_ones = re.findall(r"inputs\.([\w-]+)", re.sub(_ONLY_AN_INPUT, "", text))
-    uses_any = bool(re.search(r"inputs\s*[\[)]", text))
+    in_longer_ones = re.findall(r"\binputs\.([\w-]+)", re.sub(_ONLY_AN_INPUT, "", text))
+    uses_any = bool(re.search(r"\binputs\s*[\[)]", text))
     for name, value in values.items():
         if uses_any or name.lower() in in_longer_ones:
             scope.compared.code("commands", f"{name}: {value.text}", at=value.origin)
