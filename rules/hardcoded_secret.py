@@ -21,7 +21,6 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from mcplint.analysis.secrets import named_scalars
 from mcplint.base.words import quote
 from mcplint.lint.rule import Context, Rule
 from mcplint.model.document import Document
@@ -30,6 +29,7 @@ from mcplint.model.grants import Grant
 from mcplint.model.server import Server, Value
 from mcplint.model.session import Session
 from mcplint.syntax import edits
+from mcplint.syntax.outline import outline
 from mcplint.syntax.tree import Scalar, Span
 from mcplint.values.credentials import Secret, secrets_in
 from mcplint.values.variables import is_gitlab_name
@@ -75,9 +75,8 @@ def _in_settings(session: Session, told: set[int]) -> Iterator[Fault]:
 
 def _value_of(variable: Grant) -> Scalar:
     """A variable's grant stands at its key."""
-    key = variable.span
-    values = (node for _, node in named_scalars(key.source) if node.span.start >= key.end)
-    return next((node for node in values if node.text == variable.scope), variable.node)
+    value = outline(variable.span.source).value_of(variable.node)
+    return value if isinstance(value, Scalar) else variable.node
 
 
 def _first_secret(name: str, node: Scalar) -> Secret | None:

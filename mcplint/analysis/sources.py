@@ -2,14 +2,14 @@
 
 from mcplint.model.server import Server
 from mcplint.values.arguments import Assignment, Word
-from mcplint.values.commands import CommandLine, read_script
+from mcplint.values.commands import CommandLine
 from mcplint.values.environment import loads_code, registries_set_by
 
 
 def command_lines(server: Server) -> list[CommandLine]:
     """Its own, and that of a helper which prints its headers."""
     lines = [server.command_line] if server.command_line else []
-    return lines + [read_script(value.node) for value in server.values if value.field == "helper"]
+    return lines + server.helper_lines
 
 
 def registries(server: Server) -> list[Word]:

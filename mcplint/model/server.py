@@ -12,7 +12,7 @@ from mcplint.model.client import Client
 from mcplint.model.decisions import Rules
 from mcplint.model.grants import BY_DEFAULT, Effect, Grant, grants_in, row_for, rule
 from mcplint.syntax.tree import Entry, Scalar, scalars_of
-from mcplint.values.commands import CommandLine
+from mcplint.values.commands import CommandLine, read_script
 from mcplint.values.templates import Reference
 from mcplint.values.urls import Address
 
@@ -84,6 +84,11 @@ class Server:
         """The entries of its own list of tools."""
         listed = self.fields.get(self.client.permissions.tools_key or "")
         return scalars_of(listed.value) if listed else []
+
+    @cached_property
+    def helper_lines(self) -> list[CommandLine]:
+        """The command of a helper which prints its headers, or of a hook."""
+        return [read_script(value.node) for value in self.values if value.field == "helper"]
 
     @cached_property
     def grants(self) -> list[Grant]:

@@ -249,7 +249,7 @@ class Script:
         self.steps.append(command)
 
 
-@lru_cache(maxsize=256)  # jobs share steps, and several rules ask about one hook
+@lru_cache(maxsize=256)  # jobs share steps, and files share hooks
 def parse(text: str) -> Script:
     return Script(text.encode(errors="replace"))
 
